@@ -1,0 +1,1 @@
+//! Model, image and sprite sheet files read into plain data.

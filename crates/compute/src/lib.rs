@@ -1,0 +1,1 @@
+//! Vulkan compute pipelines, with direct and indirect dispatch.

@@ -1,0 +1,1 @@
+//! Vulkan adapter choice, queue, command recording, timers and validation.

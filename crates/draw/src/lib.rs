@@ -1,0 +1,1 @@
+//! Vulkan graphics pipelines, passes, direct and indirect draws, and the swapchain.

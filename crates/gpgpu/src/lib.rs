@@ -1,0 +1,1 @@
+//! Compute kernels with Unity's ease, Unity's own .compute files included.

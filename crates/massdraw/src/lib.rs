@@ -1,0 +1,1 @@
+//! Draws millions of instances that stay on the GPU.

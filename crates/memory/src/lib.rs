@@ -1,0 +1,1 @@
+//! Typed Vulkan buffers, textures and samplers, with upload and readback.

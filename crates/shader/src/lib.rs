@@ -1,0 +1,1 @@
+//! SPIR-V reflection, binding by name, and compilation of GLSL and Unity HLSL.

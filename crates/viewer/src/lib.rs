@@ -1,0 +1,1 @@
+//! The window, headless loop, flags and camera that massdraw's examples share.

@@ -1,0 +1,1 @@
+//! Empty: this package only gives `examples/` and `tests/` a home.
