@@ -1,0 +1,124 @@
+//! Indexed triangle meshes.
+
+mod shapes;
+
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+
+use crate::error::{Result, ensure};
+
+/// Indexed triangles, counter-clockwise seen from the front.
+///
+/// `normals`, `uvs` and `colors` are each empty or as long as `positions`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// Right-handed, y up.
+    pub positions: Vec<Vec3>,
+    /// Unit length. Empty means flat shading.
+    pub normals: Vec<Vec3>,
+    /// The origin is the image's top left corner.
+    pub uvs: Vec<Vec2>,
+    /// Linear RGBA. Empty means white.
+    pub colors: Vec<Vec4>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+}
+
+impl Mesh {
+    /// A flat-shaded mesh. Nothing is checked until [`Self::validate`].
+    pub fn new(positions: &[Vec3], indices: &[u32]) -> Self {
+        Self {
+            positions: positions.to_vec(),
+            indices: indices.to_vec(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets a normal for each position.
+    #[must_use]
+    pub fn with_normals(self, normals: &[Vec3]) -> Self {
+        Self {
+            normals: normals.to_vec(),
+            ..self
+        }
+    }
+
+    /// Sets a UV for each position.
+    #[must_use]
+    pub fn with_uvs(self, uvs: &[Vec2]) -> Self {
+        Self {
+            uvs: uvs.to_vec(),
+            ..self
+        }
+    }
+
+    /// Sets a linear RGBA colour for each position.
+    #[must_use]
+    pub fn with_colors(self, colors: &[Vec4]) -> Self {
+        Self {
+            colors: colors.to_vec(),
+            ..self
+        }
+    }
+
+    /// Checks that the lengths agree, the indices are in range and the positions are finite.
+    pub fn validate(&self) -> Result<()> {
+        let count = self.positions.len();
+        let attributes = [
+            ("normals", self.normals.len()),
+            ("UVs", self.uvs.len()),
+            ("colours", self.colors.len()),
+        ];
+        for (name, length) in attributes {
+            ensure!(
+                length == 0 || length == count,
+                "a mesh has {length} {name} for {count} positions"
+            );
+        }
+        let indices = self.indices.len();
+        ensure!(
+            indices.is_multiple_of(3),
+            "a mesh has {indices} indices, which is not a multiple of 3"
+        );
+        for &index in &self.indices {
+            ensure!(
+                (index as usize) < count,
+                "a mesh has index {index} but only {count} positions"
+            );
+        }
+        for (index, position) in self.positions.iter().enumerate() {
+            ensure!(
+                position.is_finite(),
+                "position {index} of a mesh is {position}"
+            );
+        }
+        Ok(())
+    }
+
+    /// A copy under an affine transform. Normals stay perpendicular to the surface, and fronts stay
+    /// outside under a mirror.
+    #[must_use]
+    pub fn transformed(&self, transform: Mat4) -> Self {
+        let mut mesh = self.clone();
+        for position in &mut mesh.positions {
+            *position = transform.transform_point3(*position);
+        }
+
+        // The cofactors are the inverse transpose times the determinant, and exist even when an
+        // axis is squashed flat. Doubles keep their products in range at any scale.
+        let linear = Mat3::from_mat4(transform).as_dmat3();
+        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+        let mut cofactors = glam::DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        if linear.determinant() < 0.0 {
+            cofactors = -cofactors;
+            for triangle in mesh.indices.chunks_exact_mut(3) {
+                triangle.swap(1, 2);
+            }
+        }
+        for normal in &mut mesh.normals {
+            *normal = (cofactors * normal.as_dvec3())
+                .normalize_or_zero()
+                .as_vec3();
+        }
+        mesh
+    }
+}
