@@ -1,3 +1,49 @@
-//! The project commands.
+//! The project's commands, run as `cargo xtask <command>`. It builds without native libraries,
+//! because installing them is one of its jobs.
 
-fn main() {}
+mod build_shaders;
+mod bundle;
+mod demo;
+mod files;
+mod prerequisites;
+mod process;
+mod system;
+mod test;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "The project's commands")]
+enum Task {
+    /// Run the `swarm` example; without a display, write target/demo.png
+    Demo(demo::Args),
+    /// Check the generated shaders, then run every test
+    Test(test::Args),
+    /// Compile shaders/ into each crate's generated/ folder
+    BuildShaders(build_shaders::Args),
+    /// Make a folder of release binaries that runs on a machine without Rust
+    Bundle(bundle::Args),
+    /// Install the system packages that building and testing need
+    Prerequisites,
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Demo(args) => demo::run(&args),
+        Task::Test(args) => test::run(&args),
+        Task::BuildShaders(args) => build_shaders::run(&args),
+        Task::Bundle(args) => bundle::run(&args),
+        Task::Prerequisites => prerequisites::install(prerequisites::FOR_TESTS),
+    }
+}
+
+/// The workspace's folder.
+fn root() -> PathBuf {
+    // Cargo's value at run time stays right when checkouts move or share a target folder.
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR");
+    let mut folder = PathBuf::from(xtask.unwrap_or(env!("CARGO_MANIFEST_DIR").into()));
+    folder.pop();
+    folder
+}
