@@ -1,1 +1,41 @@
-//! Vulkan adapter choice, queue, command recording, timers and validation.
+//! The bottom layer of massdraw: one Vulkan device, one queue, and the commands recorded for it.
+//!
+//! ```no_run
+//! # fn main() -> massdraw_device::Result<()> {
+//! let gpu = massdraw_device::Gpu::new()?;
+//! let commands = gpu.commands()?;
+//! commands.submit()?.wait()?;
+//! # Ok(()) }
+//! ```
+//!
+//! Two rules make the layers above safe. Every recorded step starts with a global memory barrier,
+//! so it sees all earlier work. And a recording holds on to what it uses until the GPU is done, so
+//! anything may be dropped at any time.
+#![allow(unsafe_code)]
+
+mod adapter;
+mod commands;
+mod device;
+mod error;
+mod features;
+mod frames;
+mod gpu;
+mod instance;
+mod queue;
+mod recording;
+mod ticket;
+mod timer;
+mod validation;
+
+pub use adapter::{Adapter, AdapterKind, Limits};
+pub use ash::{self, vk};
+pub use commands::Commands;
+pub use device::{Device, Fault};
+pub use error::{Error, Result};
+pub use features::Features;
+pub use frames::FramesInFlight;
+pub use gpu::{Gpu, GpuOptions};
+pub use recording::{Recording, Scratch};
+pub use ticket::Ticket;
+pub use timer::{Lap, Timer};
+pub use validation::ValidationLog;

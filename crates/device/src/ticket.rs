@@ -1,0 +1,40 @@
+use std::sync::{Arc, OnceLock};
+
+use crate::{Device, Error, Result};
+
+/// Tells when one [`Commands`](crate::Commands) has run. Clones share it.
+#[derive(Clone)]
+pub struct Ticket {
+    device: Device,
+    /// The number of the submit, or `None` if the commands were dropped. Unset while they record.
+    submit: Arc<OnceLock<Option<u64>>>,
+}
+
+impl Ticket {
+    pub(crate) fn new(device: &Device) -> Self {
+        Self { device: device.clone(), submit: Arc::default() }
+    }
+
+    /// Only the first call counts.
+    pub(crate) fn settle(&self, submit: Option<u64>) {
+        self.submit.get_or_init(|| submit);
+    }
+
+    /// Whether the GPU has finished the commands. Never blocks.
+    ///
+    /// Fails with [`Error::NotSubmitted`] if they were dropped.
+    pub fn is_done(&self) -> Result<bool> {
+        match self.submit.get() {
+            None => Ok(false),
+            Some(None) => Err(Error::NotSubmitted),
+            Some(Some(submit)) => Ok(self.device.finished()? >= *submit),
+        }
+    }
+
+    /// Blocks until the GPU has finished the commands.
+    ///
+    /// Fails with [`Error::NotSubmitted`] where it would wait forever.
+    pub fn wait(&self) -> Result<()> {
+        self.device.wait_for(self.submit.get().copied().flatten().ok_or(Error::NotSubmitted)?)
+    }
+}

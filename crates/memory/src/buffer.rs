@@ -1,0 +1,190 @@
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+use massdraw_device::{Commands, Gpu, Recording};
+
+use crate::error::{aligned, same_size};
+use crate::staging::{PIECE, order_upload, stage, stage_with};
+use crate::{BufferRange, Error, Readback, Result};
+
+/// An array of `T` in GPU memory, or a slice of one. Clones share the memory.
+///
+/// Any buffer serves for storage, uniforms, indices and indirect arguments.
+#[derive(Clone)]
+pub struct Buffer<T> {
+    gpu: Gpu,
+    range: BufferRange,
+    element: PhantomData<T>,
+}
+
+impl<T: Pod> Buffer<T> {
+    const STRIDE: u64 = {
+        assert!(size_of::<T>() > 0, "a buffer's elements cannot be empty");
+        size_of::<T>() as u64
+    };
+
+    /// A buffer of `len` zeroed elements.
+    pub fn zeroed(gpu: &Gpu, len: usize) -> Result<Self> {
+        let buffer = Self::allocate(gpu, len)?;
+        gpu.initialise(buffer.range.size(), |recording| {
+            // The memory may be that of a freed buffer, which earlier work wrote.
+            recording.barrier();
+            buffer.range.record_fill(recording, 0)
+        })?;
+        Ok(buffer)
+    }
+
+    /// A buffer that holds a copy of `values`.
+    pub fn from_slice(gpu: &Gpu, values: &[T]) -> Result<Self> {
+        let buffer = Self::allocate(gpu, values.len())?;
+        for (piece, bytes) in buffer.pieces(values) {
+            gpu.initialise(piece.size(), |recording| upload(recording, &piece, bytes))?;
+        }
+        Ok(buffer)
+    }
+
+    fn allocate(gpu: &Gpu, len: usize) -> Result<Self> {
+        let size = (len as u64).saturating_mul(Self::STRIDE);
+        let range = BufferRange::allocate(gpu, size, MemoryLocation::GpuOnly)?;
+        Ok(Self { gpu: gpu.clone(), range, element: PhantomData })
+    }
+
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        (self.range.size() / Self::STRIDE) as usize
+    }
+
+    /// Whether there are no elements.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The GPU that holds the buffer.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The buffer's bytes, without their type.
+    pub fn range(&self) -> &BufferRange {
+        &self.range
+    }
+
+    /// Some of the elements, sharing their memory.
+    pub fn slice(&self, elements: impl RangeBounds<usize>) -> Result<Self> {
+        let len = self.len();
+        let start = match elements.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match elements.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => len,
+        };
+        if start > end || end > len {
+            return Err(Error::OutOfRange { start, end, len });
+        }
+        let range =
+            self.range.part(start as u64 * Self::STRIDE, (end - start) as u64 * Self::STRIDE);
+        Ok(Self { gpu: self.gpu.clone(), range, element: PhantomData })
+    }
+
+    /// The same memory as elements of another type.
+    pub fn cast<U: Pod>(&self) -> Result<Buffer<U>> {
+        aligned("the buffer", self.range.size(), Buffer::<U>::STRIDE)?;
+        Ok(Buffer { gpu: self.gpu.clone(), range: self.range.clone(), element: PhantomData })
+    }
+
+    /// Overwrites the elements from `start` on. Only these are uploaded.
+    ///
+    /// The write runs with the next submit, after the commands recorded so far.
+    pub fn write(&self, start: usize, values: &[T]) -> Result<()> {
+        let target = self.slice(start..start.saturating_add(values.len()))?;
+        target.pieces(values).try_for_each(|(piece, bytes)| {
+            self.gpu.edit(piece.size(), |recording| upload(recording, &piece, bytes))
+        })
+    }
+
+    /// Overwrites every element without an extra copy: `fill` writes straight to staging memory.
+    ///
+    /// It is called for one piece after another, with the index of the piece's first element. It
+    /// must write the whole piece and should not read it, which is slow.
+    pub fn write_with(&self, mut fill: impl FnMut(usize, &mut [T])) -> Result<()> {
+        let step = PIECE.div_ceil(size_of::<T>());
+        for start in (0..self.len()).step_by(step) {
+            let piece = self.slice(start..self.len().min(start + step))?;
+            let staged = stage_with(&self.gpu, piece.len(), |values| fill(start, values))?;
+            self.gpu
+                .edit(staged.size(), |recording| copy_staged(recording, &staged, &piece.range))?;
+        }
+        Ok(())
+    }
+
+    /// A new buffer of `len` elements, which starts as a copy of this one, cut or padded with
+    /// zeros. The copy is ordered as a [`write`](Self::write) is.
+    pub fn resized(&self, len: usize) -> Result<Self> {
+        let resized = Self::zeroed(&self.gpu, len)?;
+        let size = self.range.size().min(resized.range.size());
+        self.gpu.edit(size, |recording| {
+            recording.barrier();
+            self.range.part(0, size).record_copy(recording, &resized.range.part(0, size))
+        })?;
+        Ok(resized)
+    }
+
+    /// Records a fill of every four bytes with `word`.
+    pub fn fill(&self, commands: &mut Commands, word: u32) -> Result<()> {
+        aligned("the start of a fill", self.range.offset(), 4)?;
+        aligned("the size of a fill", self.range.size(), 4)?;
+        self.range.record_fill(commands.step()?, word)
+    }
+
+    /// Records a copy into `target`, which has the same length.
+    pub fn copy_to(&self, commands: &mut Commands, target: &Self) -> Result<()> {
+        same_size(self.range.size(), target.range.size())?;
+        if self.range.overlaps(&target.range) {
+            return Err(Error::Overlap);
+        }
+        self.range.record_copy(commands.step()?, &target.range)
+    }
+
+    /// Records a readback of the elements as they are at this point in `commands`.
+    pub fn read_later(&self, commands: &mut Commands) -> Result<Readback<T>> {
+        Readback::record(commands, self.range.size(), |recording, to| {
+            self.range.record_copy(recording, to)
+        })
+    }
+
+    /// Waits for all submitted work and all writes, and returns the elements.
+    pub fn read(&self) -> Result<Vec<T>> {
+        let mut commands = self.gpu.commands()?;
+        let readback = self.read_later(&mut commands)?;
+        commands.submit()?;
+        Ok(readback.wait()?.to_vec())
+    }
+
+    /// Pairs pieces of this buffer with the bytes of `values`, which has the same length.
+    fn pieces<'a>(&'a self, values: &'a [T]) -> impl Iterator<Item = (BufferRange, &'a [u8])> {
+        let chunks = bytemuck::cast_slice(values).chunks(PIECE).enumerate();
+        chunks.map(|(index, bytes)| {
+            (self.range.part((index * PIECE) as u64, bytes.len() as u64), bytes)
+        })
+    }
+}
+
+fn upload(recording: &mut Recording, target: &BufferRange, bytes: &[u8]) -> Result<()> {
+    let staged = stage(recording, bytes)?;
+    copy_staged(recording, &staged, target)
+}
+
+fn copy_staged(
+    recording: &mut Recording,
+    staged: &BufferRange,
+    target: &BufferRange,
+) -> Result<()> {
+    order_upload(recording, target.raw(), target.offset()..target.offset() + target.size());
+    staged.record_copy(recording, target)
+}
