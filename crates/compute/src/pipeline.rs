@@ -1,0 +1,125 @@
+use std::sync::Arc;
+
+use ash::vk;
+use massdraw_device::{Commands, Device};
+use massdraw_memory::Buffer;
+use massdraw_shader::{Bindings, Interface, Pipeline, Shader, Stage};
+
+use crate::{Error, Result};
+
+/// A kernel, compiled for a device. Clones share it.
+#[derive(Clone)]
+pub struct ComputePipeline {
+    pipeline: Arc<Pipeline>,
+    group_size: [u32; 3],
+}
+
+impl ComputePipeline {
+    /// Compiles a compute shader.
+    pub fn new(device: &Device, shader: &Shader) -> Result<Self> {
+        Self::with_constants(device, shader, &[])
+    }
+
+    /// Compiles a compute shader with 32-bit specialization constants set by name.
+    pub fn with_constants(
+        device: &Device,
+        shader: &Shader,
+        constants: &[(&str, u32)],
+    ) -> Result<Self> {
+        shader.require_stage(Stage::Compute)?;
+        check_group(device, shader)?;
+        let interface = Interface::new(device, &[shader])?;
+        let modules = interface.modules(constants)?;
+        let constants = modules[0].specialization();
+        let info = vk::ComputePipelineCreateInfo::default()
+            .stage(modules[0].info(&constants))
+            .layout(interface.raw_layout());
+        // SAFETY: the module and the layout are the interface's own.
+        let pipeline = unsafe {
+            Pipeline::create(&interface, vk::PipelineBindPoint::COMPUTE, |cache| {
+                device.raw().create_compute_pipelines(cache, &[info], None)
+            })
+        }?;
+        Ok(Self { pipeline, group_size: shader.group_size() })
+    }
+
+    /// The number of threads in a group, along each axis.
+    pub fn group_size(&self) -> [u32; 3] {
+        self.group_size
+    }
+
+    /// New bindings for this pipeline, with nothing set.
+    pub fn bindings(&self) -> Bindings {
+        Bindings::new(self.pipeline.interface())
+    }
+
+    /// Records a dispatch of `groups` thread groups, which sees all earlier work.
+    pub fn dispatch(
+        &self,
+        commands: &mut Commands,
+        bindings: &Bindings,
+        groups: [u32; 3],
+    ) -> Result<()> {
+        let limits = commands.gpu().limits().core.max_compute_work_group_count;
+        for (count, limit) in groups.into_iter().zip(limits) {
+            Error::check_limit(
+                || "the number of groups along an axis".to_owned(),
+                count.into(),
+                limit,
+            )?;
+        }
+        let recording = commands.step()?;
+        self.pipeline.bind(recording, bindings)?;
+        // SAFETY: the pipeline and all that it uses are bound, and the counts are within limits.
+        unsafe {
+            recording.device().raw().cmd_dispatch(recording.raw(), groups[0], groups[1], groups[2])
+        };
+        Ok(())
+    }
+
+    /// Records a dispatch whose group counts the GPU reads from the first three of `groups`.
+    ///
+    /// The counts are trusted, as shader code is: they must be within the device's limits.
+    pub fn dispatch_indirect(
+        &self,
+        commands: &mut Commands,
+        bindings: &Bindings,
+        groups: &Buffer<u32>,
+    ) -> Result<()> {
+        let groups = groups.slice(..3)?;
+        let (range, recording) = (groups.range(), commands.step()?);
+        if !range.offset().is_multiple_of(4) {
+            return Err(Error::Misaligned {
+                name: "groups".to_owned(),
+                offset: range.offset(),
+                multiple: 4,
+            });
+        }
+        range.keep_in(recording)?;
+        self.pipeline.bind(recording, bindings)?;
+        // SAFETY: everything is bound and kept, and the arguments are aligned and in bounds.
+        unsafe {
+            recording.device().raw().cmd_dispatch_indirect(
+                recording.raw(),
+                range.raw(),
+                range.offset(),
+            )
+        };
+        Ok(())
+    }
+}
+
+fn check_group(device: &Device, shader: &Shader) -> Result<()> {
+    let (limits, size) = (&device.limits().core, shader.group_size());
+    let check = |what: &str, size, limit| Error::check_limit(|| what.to_owned(), size, limit);
+    for (threads, limit) in size.into_iter().zip(limits.max_compute_work_group_size) {
+        check("a group's size along an axis", threads.into(), limit)?;
+    }
+    let threads = size.into_iter().map(u64::from).product();
+    check("the number of threads in a group", threads, limits.max_compute_work_group_invocations)?;
+    check(
+        "the size of group-shared memory in bytes",
+        shader.shared_bytes(),
+        limits.max_compute_shared_memory_size,
+    )
+}

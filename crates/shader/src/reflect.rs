@@ -1,0 +1,327 @@
+//! Reads a module's entry point and declarations.
+
+use std::collections::{HashMap, HashSet};
+
+use massdraw_memory::{Numeric, Shape};
+use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+use crate::shader::Reflected;
+use crate::{Declaration, DeclarationKind, Member, Scalar, Stage, Type};
+
+/// Far deeper than real types nest; it stops a module whose types form a cycle.
+const DEEPEST_TYPE: u32 = 64;
+
+type Result<T> = std::result::Result<T, String>;
+/// An id, and a member of it.
+type Target = (u32, Option<u32>);
+
+pub(crate) fn reflect(module: Module) -> Result<Reflected> {
+    let index = Index::new(&module);
+    let (stage, function, entry) = match module.entry_points.first().map(|it| &it.operands[..]) {
+        Some(
+            [Operand::ExecutionModel(model), Operand::IdRef(id), Operand::LiteralString(name), ..],
+        ) => {
+            let stage = match model {
+                ExecutionModel::GLCompute => Stage::Compute,
+                ExecutionModel::Vertex => Stage::Vertex,
+                ExecutionModel::Fragment => Stage::Fragment,
+                other => return Err(format!("{other:?} shaders are not supported")),
+            };
+            (stage, *id, name.clone())
+        }
+        _ => return Err("it has no entry point".to_owned()),
+    };
+    let reached = reachable_ids(&module, function);
+
+    let (mut declarations, mut push_constants, mut shared_bytes) = (Vec::new(), None, 0u64);
+    let (mut constants, mut structs) = (Vec::new(), HashMap::new());
+    for global in &module.types_global_values {
+        let Some(id) = global.result_id else { continue };
+        if let Some(number) = index.decoration((id, None), Decoration::SpecId) {
+            constants.push((index.name((id, None)).to_owned(), number));
+        }
+        if global.class.opcode == Op::TypeStruct && index.has((id, Some(0)), Decoration::Offset) {
+            structs.insert(index.name((id, None)).to_owned(), index.layout(id, (id, None), 0)?);
+        }
+        let (Op::Variable, [Operand::StorageClass(class), ..]) =
+            (global.class.opcode, &global.operands[..])
+        else {
+            continue;
+        };
+        let ty = word(index.get(global.result_type.unwrap_or(0))?, 1)?;
+        let used = reached.contains(&id);
+        match class {
+            StorageClass::PushConstant => push_constants = Some(index.layout(ty, (ty, None), 0)?),
+            StorageClass::Workgroup if used => {
+                shared_bytes = shared_bytes.saturating_add(index.packed_size(ty, 0)?)
+            }
+            StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::UniformConstant => {
+                match index.declaration(id, ty, *class, used) {
+                    Ok(declaration) => declarations.push(declaration),
+                    Err(why) if used => return Err(format!("`{}`: {why}", index.name((id, None)))),
+                    Err(_) => {}
+                }
+            }
+            _ => {}
+        }
+    }
+    let group_size = index.group_size(&module, function)?;
+    Ok(Reflected {
+        module,
+        stage,
+        entry,
+        group_size,
+        shared_bytes,
+        declarations,
+        push_constants,
+        constants,
+        structs,
+    })
+}
+
+/// The ids that `entry`, or any function that it calls, refers to.
+fn reachable_ids(module: &Module, entry: u32) -> HashSet<u32> {
+    let functions: HashMap<_, _> = module.functions.iter().map(|it| (it.def_id(), it)).collect();
+    let mut reached = HashSet::from([entry]);
+    let mut pending = vec![entry];
+    while let Some(id) = pending.pop() {
+        let body = functions.get(&Some(id)).into_iter().flat_map(|it| it.all_inst_iter());
+        let ids = body.flat_map(|it| &it.operands).filter_map(Operand::id_ref_any);
+        pending.extend(ids.filter(|&id| reached.insert(id)));
+    }
+    reached
+}
+
+/// An operand that is an id or a 32-bit literal.
+fn word(instruction: &Instruction, operand: usize) -> Result<u32> {
+    match instruction.operands.get(operand) {
+        Some(Operand::IdRef(word) | Operand::LiteralBit32(word)) => Ok(*word),
+        _ => Err(format!("Op{} has an unexpected operand", instruction.class.opname)),
+    }
+}
+
+/// A module's globals, names and decorations, by id.
+#[derive(Default)]
+struct Index<'a> {
+    globals: HashMap<u32, &'a Instruction>,
+    names: HashMap<Target, &'a str>,
+    decorations: HashMap<(Target, Decoration), &'a [Operand]>,
+}
+
+impl<'a> Index<'a> {
+    fn new(module: &'a Module) -> Self {
+        let mut index = Self::default();
+        index
+            .globals
+            .extend(module.types_global_values.iter().filter_map(|it| Some((it.result_id?, it))));
+        for note in module.debug_names.iter().chain(&module.annotations) {
+            let (target, rest) = match &note.operands[..] {
+                [Operand::IdRef(id), Operand::LiteralBit32(member), rest @ ..] => {
+                    ((*id, Some(*member)), rest)
+                }
+                [Operand::IdRef(id), rest @ ..] => ((*id, None), rest),
+                _ => continue,
+            };
+            match rest {
+                [Operand::LiteralString(name)] => {
+                    index.names.insert(target, name);
+                }
+                [Operand::Decoration(kind), values @ ..] => {
+                    index.decorations.insert((target, *kind), values);
+                }
+                _ => {}
+            }
+        }
+        index
+    }
+
+    fn get(&self, id: u32) -> Result<&'a Instruction> {
+        self.globals.get(&id).copied().ok_or_else(|| format!("id {id} is not defined"))
+    }
+
+    fn name(&self, target: Target) -> &'a str {
+        self.names.get(&target).copied().unwrap_or_default()
+    }
+
+    fn has(&self, target: Target, kind: Decoration) -> bool {
+        self.decorations.contains_key(&(target, kind))
+    }
+
+    fn decoration(&self, target: Target, kind: Decoration) -> Option<u32> {
+        match self.decorations.get(&(target, kind))? {
+            [Operand::LiteralBit32(value)] => Some(*value),
+            _ => None,
+        }
+    }
+
+    fn constant(&self, id: u32) -> Result<u32> {
+        word(self.get(id)?, 0)
+    }
+
+    fn group_size(&self, module: &Module, function: u32) -> Result<[u32; 3]> {
+        let of_ids = |holder, first: usize| {
+            let axis = |axis: usize| self.constant(word(holder, first + axis)?);
+            Ok([axis(0)?, axis(1)?, axis(2)?])
+        };
+        // The built-in constant takes precedence over the execution mode.
+        let built_in = [Operand::BuiltIn(BuiltIn::WorkgroupSize)];
+        if let Some((((id, _), _), _)) =
+            self.decorations.iter().find(|(_, values)| **values == built_in)
+        {
+            return of_ids(self.get(*id)?, 0);
+        }
+        for mode in module.execution_modes.iter().filter(|mode| word(mode, 0) == Ok(function)) {
+            match mode.operands.get(1) {
+                Some(Operand::ExecutionMode(ExecutionMode::LocalSizeId)) => return of_ids(mode, 2),
+                Some(Operand::ExecutionMode(ExecutionMode::LocalSize)) => {
+                    return Ok([word(mode, 2)?, word(mode, 3)?, word(mode, 4)?]);
+                }
+                _ => {}
+            }
+        }
+        Ok([1; 3])
+    }
+
+    fn declaration(
+        &self,
+        variable: u32,
+        ty: u32,
+        class: StorageClass,
+        used: bool,
+    ) -> Result<Declaration> {
+        let mut names = vec![self.name((variable, None))];
+        let definition = self.get(ty)?;
+        let kind = match definition.class.opcode {
+            Op::TypeStruct => {
+                let layout = self.layout(ty, (ty, None), 0)?;
+                names.push(self.name((ty, None)));
+                if class == StorageClass::StorageBuffer
+                    || self.has((ty, None), Decoration::BufferBlock)
+                {
+                    names.extend((layout.members().len() == 1).then(|| self.name((ty, Some(0)))));
+                    DeclarationKind::Buffer(layout)
+                } else {
+                    DeclarationKind::Uniforms(layout)
+                }
+            }
+            Op::TypeImage => self.texture(definition, false)?,
+            Op::TypeSampledImage => self.texture(self.get(word(definition, 0)?)?, true)?,
+            Op::TypeSampler => DeclarationKind::Sampler,
+            _ => {
+                return Err(
+                    "arrays of resources are not supported; declare each by itself".to_owned()
+                );
+            }
+        };
+        names.retain(|name| !name.is_empty());
+        if names.is_empty() {
+            return Err("a resource has no name; compile without stripping names".to_owned());
+        }
+        Ok(Declaration {
+            names: names.into_iter().map(str::to_owned).collect(),
+            kind,
+            used,
+            variable,
+        })
+    }
+
+    fn texture(&self, image: &Instruction, with_sampler: bool) -> Result<DeclarationKind> {
+        let (arrayed, multisampled) = (word(image, 3)? == 1, word(image, 4)? == 1);
+        let shape = match (&image.operands[1], arrayed, multisampled) {
+            (Operand::Dim(Dim::Dim2D), false, false) => Shape::Flat,
+            (Operand::Dim(Dim::Dim2D), true, false) => Shape::Array,
+            (Operand::Dim(Dim::Dim3D), false, false) => Shape::Volume,
+            _ => return Err("only 2D, 2D array and 3D textures are supported".to_owned()),
+        };
+        let numeric = match self.scalar(word(image, 0)?)? {
+            Scalar::Float(_) => Numeric::Float,
+            Scalar::Uint(_) => Numeric::Uint,
+            Scalar::Int(_) => Numeric::Int,
+        };
+        let storage = word(image, 5)? == 2;
+        Ok(if storage {
+            DeclarationKind::StorageTexture { shape, numeric }
+        } else {
+            DeclarationKind::Texture { shape, numeric, with_sampler }
+        })
+    }
+
+    fn scalar(&self, id: u32) -> Result<Scalar> {
+        let ty = self.get(id)?;
+        match ty.class.opcode {
+            Op::TypeBool => Ok(Scalar::Uint(4)),
+            Op::TypeFloat => Ok(Scalar::Float(word(ty, 0)? / 8)),
+            Op::TypeInt if word(ty, 1)? == 1 => Ok(Scalar::Int(word(ty, 0)? / 8)),
+            Op::TypeInt => Ok(Scalar::Uint(word(ty, 0)? / 8)),
+            _ => Err(format!("Op{} is not supported in a buffer", ty.class.opname)),
+        }
+    }
+
+    /// `holder` is the struct member that holds the type, which says how a matrix is laid out.
+    fn layout(&self, id: u32, holder: Target, depth: u32) -> Result<Type> {
+        let ty = self.get(id)?;
+        let column = |vector: &Instruction| {
+            Ok::<_, String>((self.scalar(word(vector, 0)?)?, word(vector, 1)?.clamp(1, 4)))
+        };
+        Ok(match ty.class.opcode {
+            _ if depth > DEEPEST_TYPE => return Err("its types nest too deeply".to_owned()),
+            Op::TypePointer => Type::Address,
+            Op::TypeVector => {
+                let (scalar, rows) = column(ty)?;
+                Type::Numbers { scalar, rows: (rows, scalar.size()), columns: (1, 0) }
+            }
+            Op::TypeMatrix => {
+                let (scalar, rows) = column(self.get(word(ty, 0)?)?)?;
+                let mut strides =
+                    [scalar.size(), self.decoration(holder, Decoration::MatrixStride).unwrap_or(0)];
+                if self.has(holder, Decoration::RowMajor) {
+                    strides.reverse();
+                }
+                Type::Numbers {
+                    scalar,
+                    rows: (rows, strides[0]),
+                    columns: (word(ty, 1)?.clamp(1, 4), strides[1]),
+                }
+            }
+            Op::TypeArray | Op::TypeRuntimeArray => Type::Array {
+                element: Box::new(self.layout(word(ty, 0)?, holder, depth + 1)?),
+                len: word(ty, 1).ok().map(|len| self.constant(len)).transpose()?,
+                stride: self.decoration((id, None), Decoration::ArrayStride).unwrap_or(0),
+            },
+            Op::TypeStruct => {
+                let member = |number: usize| {
+                    let target = (id, Some(number as u32));
+                    Ok(Member {
+                        name: self.name(target).to_owned(),
+                        offset: self.decoration(target, Decoration::Offset).unwrap_or(0),
+                        ty: self.layout(word(ty, number)?, target, depth + 1)?,
+                    })
+                };
+                Type::Struct((0..ty.operands.len()).map(member).collect::<Result<_>>()?)
+            }
+            _ => {
+                let scalar = self.scalar(id)?;
+                Type::Numbers { scalar, rows: (1, scalar.size()), columns: (1, 0) }
+            }
+        })
+    }
+
+    /// The size of a type that has no stated layout, with no padding.
+    fn packed_size(&self, id: u32, depth: u32) -> Result<u64> {
+        let ty = self.get(id)?;
+        let part = |operand| self.packed_size(word(ty, operand)?, depth + 1);
+        Ok(match ty.class.opcode {
+            _ if depth > DEEPEST_TYPE => return Err("its types nest too deeply".to_owned()),
+            Op::TypeVector | Op::TypeMatrix => part(0)?.saturating_mul(word(ty, 1)?.into()),
+            // A length computed from specialization constants is not known yet.
+            Op::TypeArray => {
+                part(0)?.saturating_mul(self.constant(word(ty, 1)?).unwrap_or(1).into())
+            }
+            Op::TypeStruct => (0..ty.operands.len())
+                .try_fold(0u64, |sum, it| part(it).map(|size| sum.saturating_add(size)))?,
+            Op::TypePointer => 8,
+            _ => self.scalar(id)?.size().into(),
+        })
+    }
+}
