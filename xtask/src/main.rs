@@ -11,6 +11,7 @@ mod system;
 mod test;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -29,14 +30,19 @@ enum Task {
     Prerequisites,
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    let result = match Task::parse() {
         Task::Demo(args) => demo::run(&args),
         Task::Test(args) => test::run(&args),
         Task::BuildShaders(args) => build_shaders::run(&args),
         Task::Bundle(args) => bundle::run(&args),
         Task::Prerequisites => prerequisites::install(prerequisites::FOR_TESTS),
+    };
+    if let Err(error) = result {
+        eprintln!("Error: {error:#}");
+        return ExitCode::FAILURE;
     }
+    ExitCode::SUCCESS
 }
 
 /// The workspace's folder.
