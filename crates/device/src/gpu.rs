@@ -86,6 +86,11 @@ impl Gpu {
         self.0.queue.lock().reclaim()
     }
 
+    /// Blocks until the queue is idle, presents included. It cannot fail: a lost device is idle.
+    pub fn wait_idle(&self) {
+        self.0.queue.lock().wait_idle();
+    }
+
     /// Records the first contents of a new object, which run ahead of the next submit.
     ///
     /// `bytes` is the memory that the work keeps alive. `record` adds the barriers that it needs,

@@ -133,21 +133,28 @@ impl Queue {
 
     /// Releases what finished submits held.
     pub fn reclaim(&mut self) -> Result<()> {
-        let finished = self.device.finished()?;
+        self.device.finished().map(|finished| self.release_up_to(finished))
+    }
+
+    fn release_up_to(&mut self, finished: u64) {
         while let Some((_, recordings)) = self.in_flight.pop_front_if(|it| it.0 <= finished) {
             for mut recording in recordings {
                 recording.release();
                 self.spare.push(recording);
             }
         }
-        Ok(())
+    }
+
+    pub fn wait_idle(&mut self) {
+        // SAFETY: `&mut self` guards the queue. On a lost device the wait fails at once, and
+        // Vulkan counts the work as finished.
+        let _ = self.device.check(unsafe { self.device.raw().queue_wait_idle(self.raw) });
+        self.release_up_to(self.submits);
     }
 }
 
 impl Drop for Queue {
     fn drop(&mut self) {
-        // SAFETY: nothing else can use the queue. On a lost device the wait fails at once, and
-        // Vulkan counts the work as finished.
-        let _ = unsafe { self.device.raw().queue_wait_idle(self.raw) };
+        self.wait_idle();
     }
 }

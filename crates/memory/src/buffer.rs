@@ -137,7 +137,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Records a fill of every four bytes with `word`.
     pub fn fill(&self, commands: &mut Commands, word: u32) -> Result<()> {
-        aligned("the start of a fill", self.range.offset(), 4)?;
+        self.range.require_word_aligned()?;
         aligned("the size of a fill", self.range.size(), 4)?;
         self.range.record_fill(commands.step()?, word)
     }

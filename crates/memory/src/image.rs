@@ -215,6 +215,11 @@ impl Drop for Image {
 }
 
 impl TextureUse {
+    /// Whether `device` allows this use of `format`.
+    pub fn is_supported(self, device: &Device, format: Format) -> bool {
+        self.supported_usage(device, format).is_some()
+    }
+
     /// The image usage that this use of `format` needs, or `None` if the device lacks it.
     pub(crate) fn supported_usage(
         self,
@@ -247,7 +252,8 @@ impl TextureUse {
             Self::Storage => Usage::STORAGE,
             Self::Drawing if format == Format::Depth32 => Usage::DEPTH_STENCIL_ATTACHMENT,
             Self::Drawing | Self::Blending => Usage::COLOR_ATTACHMENT,
-            Self::Blitting => Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+            // Our own images can always be read too; a swapchain's is only written.
+            Self::Blitting => Usage::TRANSFER_DST,
         }
     }
 }

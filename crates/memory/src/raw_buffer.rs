@@ -7,7 +7,7 @@ use massdraw_device::{Device, Recording};
 
 use crate::Result;
 use crate::allocator::Allocation;
-use crate::error::within_limit;
+use crate::error::{aligned, within_limit};
 
 /// The alignment of every buffer's memory, which suits any Rust type and any binding.
 pub(crate) const ALIGNMENT: u64 = 256;
@@ -98,6 +98,11 @@ impl BufferRange {
         recording.device().require_same(self.device())?;
         recording.keep(self.buffer.clone());
         Ok(())
+    }
+
+    /// Fails unless the range starts on a four-byte boundary, as most commands need.
+    pub fn require_word_aligned(&self) -> Result<()> {
+        aligned("the start of the slice", self.offset, 4)
     }
 
     /// Whether the two ranges share a byte.

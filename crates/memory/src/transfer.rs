@@ -143,7 +143,7 @@ impl Texture {
         let smooth = from.numeric() == Numeric::Float
             && from != Format::Depth32
             && self.size() != target.size()
-            && TextureUse::Filtering.supported_usage(&self.gpu, from).is_some();
+            && TextureUse::Filtering.is_supported(&self.gpu, from);
         let filter = if smooth { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
         let corners = |it: &Self| {
             let (layers, start, vk::Extent3D { width, height, depth }) = it.locate(it.everything());
