@@ -45,6 +45,10 @@ pub struct Limits {
     pub max_push_descriptors: u32,
     /// The usual number of threads in a subgroup.
     pub subgroup_size: u32,
+    /// The fewest and the most threads that a subgroup may have in a SPIR-V 1.6 shader.
+    pub subgroup_sizes: [u32; 2],
+    /// The subgroup operations that kernels can use.
+    pub subgroup_operations: vk::SubgroupFeatureFlags,
 }
 
 /// An adapter, with what it takes to open it.
@@ -135,6 +139,8 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
             max_allocation: v11.max_memory_allocation_size.min(v13.max_buffer_size),
             max_push_descriptors: push.max_push_descriptors,
             subgroup_size: v11.subgroup_size,
+            subgroup_sizes: [v13.min_subgroup_size, v13.max_subgroup_size],
+            subgroup_operations: v11.subgroup_supported_operations,
         },
     };
     Ok(Candidate {
