@@ -1,1 +1,3 @@
 //! Compute kernels with Unity's ease, Unity's own .compute files included.
+
+pub mod primitives;

@@ -1,0 +1,108 @@
+//! The precompiled kernels, and their pipelines.
+
+use massdraw_compute::ComputePipeline;
+use massdraw_device::{Commands, Gpu};
+use massdraw_shader::{Bind, Bindings, Shader};
+
+use super::Result;
+use super::operands::{Count, Extent};
+use super::tiles::Groups;
+use super::tuning::THREADS;
+
+/// A kernel in `shaders/gpgpu`.
+#[derive(Clone, Copy)]
+pub(super) struct Program {
+    pub name: &'static str,
+    pub spirv: &'static [u8],
+}
+
+macro_rules! program {
+    ($name:literal) => {
+        $crate::primitives::programs::Program {
+            name: $name,
+            spirv: include_bytes!(concat!("../../generated/", $name, ".comp.spv")),
+        }
+    };
+}
+pub(super) use program;
+
+type Constant = (&'static str, u32);
+
+/// The pipelines made so far. There are few, so a list serves.
+pub(super) struct Programs {
+    gpu: Gpu,
+    made: Vec<(&'static str, Vec<Constant>, ComputePipeline)>,
+}
+
+impl Programs {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { gpu: gpu.clone(), made: Vec::new() }
+    }
+
+    /// Starts a call of `program` with these specialization constants, on `extent` elements.
+    pub fn call(
+        &mut self,
+        program: Program,
+        constants: &[Constant],
+        extent: Extent,
+    ) -> Result<Call> {
+        let pipeline = self.pipeline(program, constants)?;
+        let mut call = Call { bindings: pipeline.bindings(), pipeline };
+        call.set("count.capacity", extent.capacity)?;
+        if let Count::Gpu(source) = extent.count {
+            call.bind("count.source", source)?.set("count.on_gpu", 1)?;
+        }
+        Ok(call)
+    }
+
+    fn pipeline(&mut self, program: Program, constants: &[Constant]) -> Result<ComputePipeline> {
+        let found = self.made.iter().find(|it| it.0 == program.name && it.1 == constants);
+        if let Some((.., pipeline)) = found {
+            return Ok(pipeline.clone());
+        }
+        let shader =
+            Shader::from_spirv(bytemuck::cast_slice(&with_literal_group_size(program.spirv)))?;
+        let pipeline = ComputePipeline::with_constants(&self.gpu, &shader, constants)?;
+        self.made.push((program.name, constants.to_vec(), pipeline.clone()));
+        Ok(pipeline)
+    }
+}
+
+/// SPIR-V 1.6 states the group size with `OpExecutionModeId`, which rspirv cannot load.
+fn with_literal_group_size(spirv: &[u8]) -> Vec<u32> {
+    const EXECUTION_MODE: u32 = 6 << 16 | 16;
+    const EXECUTION_MODE_ID: u32 = 6 << 16 | 331;
+    const LOCAL_SIZE: u32 = 17;
+    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
+    if let Some(at) = words.iter().position(|&word| word == EXECUTION_MODE_ID) {
+        let entry = words[at + 1];
+        words[at..at + 6].copy_from_slice(&[EXECUTION_MODE, entry, LOCAL_SIZE, THREADS, 1, 1]);
+    }
+    words
+}
+
+/// A pipeline and its arguments. It is made afresh each time, so no user's buffer is held on to.
+pub(super) struct Call {
+    pipeline: ComputePipeline,
+    bindings: Bindings,
+}
+
+impl Call {
+    pub fn bind(&mut self, name: &str, buffer: impl Bind) -> Result<&mut Self> {
+        self.bindings.bind(name, buffer)?;
+        Ok(self)
+    }
+
+    pub fn set(&mut self, name: &str, value: u32) -> Result<&mut Self> {
+        self.bindings.set(name, value)?;
+        Ok(self)
+    }
+
+    pub fn dispatch(&self, commands: &mut Commands, groups: &Groups) -> Result<()> {
+        let Self { pipeline, bindings } = self;
+        Ok(match groups {
+            Groups::Known(groups) => pipeline.dispatch(commands, bindings, *groups),
+            Groups::OnGpu(groups) => pipeline.dispatch_indirect(commands, bindings, groups),
+        }?)
+    }
+}

@@ -1,0 +1,51 @@
+//! The sizes that suit a device. A tile is `THREADS` times some items, always a multiple of 4.
+
+use massdraw_device::{Adapter, AdapterKind};
+
+/// The threads in a group, as in `group.glsl`.
+pub(super) const THREADS: u32 = 256;
+
+/// The shared memory that the sort may spend on its subgroups' digit counters.
+const COUNTER_WORDS: u32 = 4096;
+
+#[derive(Clone, Copy)]
+pub(super) struct Tuning {
+    /// For reduce and histogram.
+    pub stream_items: u32,
+    pub looping_groups: u32,
+    /// For scan and compaction; at most 32. Large tiles keep the look-back ahead of memory.
+    pub scan_items: u32,
+    pub sort_items: u32,
+    pub digit_bits: u32,
+    pub most_subgroups: u32,
+    pub ballot_words: u32,
+}
+
+impl Tuning {
+    pub fn of(adapter: &Adapter) -> Self {
+        let [narrowest, widest] = adapter.limits.subgroup_sizes;
+        let most_subgroups = THREADS / narrowest;
+        let hardware = Self {
+            stream_items: 16,
+            looping_groups: 1024,
+            scan_items: 32,
+            sort_items: 16,
+            // Narrow subgroups are many, so each gets fewer counters.
+            digit_bits: (COUNTER_WORDS / most_subgroups).ilog2().min(THREADS.ilog2()),
+            most_subgroups,
+            ballot_words: widest.div_ceil(32),
+        };
+        match adapter.kind {
+            // Software drivers pay for each group, and compile unrolled loops slowly. With 256
+            // groups, the longest loop stays well within Mesa's 65,535 turns.
+            AdapterKind::Cpu => Self {
+                stream_items: 8,
+                looping_groups: 256,
+                scan_items: 8,
+                sort_items: 8,
+                ..hardware
+            },
+            _ => hardware,
+        }
+    }
+}

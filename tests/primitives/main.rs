@@ -1,0 +1,12 @@
+//! The primitives against plain CPU twins, on seeded random cases.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod cases;
+mod compact;
+mod histogram;
+mod reduce;
+mod scan;
+mod sort;

@@ -1,0 +1,61 @@
+use gpgpu::primitives::Number;
+
+use crate::cases::{Case, for_each_case, for_lengths, small_float};
+use crate::common::TestResult;
+
+fn check_scans<T: Number>(case: &mut Case, values: Vec<T>, add: fn(T, T) -> T) -> TestResult {
+    let mut sums = vec![T::zeroed()];
+    for (index, &value) in values[..case.len].iter().enumerate() {
+        sums.push(add(sums[index], value));
+    }
+    let (input, total) = (case.buffer(&values)?, case.output(1)?);
+    let [inclusive, exclusive, beside_total] = [(); 3].map(|()| case.output(case.capacity));
+    let (inclusive, exclusive, beside_total) = (inclusive?, exclusive?, beside_total?);
+    case.run(|primitives, commands, count| {
+        primitives.inclusive_scan(commands, &input, &inclusive, count)?;
+        primitives.exclusive_scan(commands, &input, &exclusive, count)?;
+        primitives.exclusive_scan_with_total(commands, &input, &beside_total, &total, count)
+    })?;
+    inclusive.assert_starts_with(&sums[1..])?;
+    exclusive.assert_starts_with(&sums[..case.len])?;
+    beside_total.assert_starts_with(&sums[..case.len])?;
+    total.assert_starts_with(&sums[case.len..])
+}
+
+fn check_unsigned(case: &mut Case) -> TestResult {
+    let values = case.values(|rng| rng.u32(..));
+    check_scans(case, values, u32::wrapping_add)
+}
+
+fn check_floats(case: &mut Case) -> TestResult {
+    let values = case.values(small_float);
+    check_scans(case, values, |a, b| a + b)
+}
+
+#[test]
+fn integer_scans_match_the_cpu() -> TestResult {
+    for_each_case(|case| {
+        check_unsigned(case)?;
+        let values = case.values(|rng| rng.i32(..));
+        check_scans(case, values, i32::wrapping_add)
+    })
+}
+
+#[test]
+fn float_scans_match_the_cpu() -> TestResult {
+    for_each_case(check_floats)
+}
+
+#[test]
+fn a_scan_of_many_tiles_matches_the_cpu() -> TestResult {
+    for_lengths(&[3_000_017], check_unsigned)
+}
+
+#[test]
+fn a_scan_ends_and_is_right_when_groups_stall() -> TestResult {
+    for_lengths(&[100_003], |case| {
+        case.primitives.inject_stalls();
+        check_unsigned(case)?;
+        check_floats(case)
+    })
+}
