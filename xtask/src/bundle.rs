@@ -23,26 +23,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(
-        cfg!(target_os = "linux"),
-        "bundles are made on Linux, for Linux"
-    );
+    ensure!(cfg!(target_os = "linux"), "bundles are made on Linux, for Linux");
     prerequisites::install(&[LOADER, SHADERC, VALIDATION, XZ])?;
-    let out = args
-        .out
-        .clone()
-        .unwrap_or_else(|| crate::root().join("target/bundle"));
+    let out = args.out.clone().unwrap_or_else(|| crate::root().join("target/bundle"));
 
     let staging = tempfile::tempdir()?;
     for (name, executable) in build_programs(args)? {
         let stripped = staging.path().join("bin").join(name);
         files::create_parent(&stripped)?;
-        process::run(
-            Command::new("strip")
-                .arg("-o")
-                .arg(stripped)
-                .arg(executable),
-        )?;
+        process::run(Command::new("strip").arg("-o").arg(stripped).arg(executable))?;
     }
     stage_libraries(staging.path())?;
     pack(staging.path(), &out.join("programs.tar.xz"))?;
@@ -55,11 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
     let script = out.join("run");
     files::write(&script, include_bytes!("bundle_run.sh"))?;
     process::run(Command::new("chmod").arg("+x").arg(&script))?;
-    process::run(
-        Command::new("du")
-            .args(["--summarize", "--human-readable"])
-            .arg(&out),
-    )
+    process::run(Command::new("du").args(["--summarize", "--human-readable"]).arg(&out))
 }
 
 /// Each program's name in the bundle, and where cargo put it.
@@ -77,11 +62,7 @@ fn build_programs(args: &Args) -> Result<Vec<(String, PathBuf)>> {
         if let (Some(name), Some(executable)) =
             (target["name"].as_str(), message["executable"].as_str())
         {
-            let folder = if target["kind"][0] == "test" {
-                "tests/"
-            } else {
-                ""
-            };
+            let folder = if target["kind"][0] == "test" { "tests/" } else { "" };
             programs.push((format!("{folder}{name}"), executable.into()));
         }
     }
@@ -93,14 +74,10 @@ fn stage_libraries(staging: &Path) -> Result<()> {
     const LAYER: &str = "libVkLayer_khronos_validation.so";
     // Debian renames shaderc's library; other distributions keep the second name.
     let shaderc = ["libshaderc.so.1", "libshaderc_shared.so.1"];
-    for (folder, names) in [
-        ("lib", &shaderc[..]),
-        ("lib", &[LAYER]),
-        ("loader", &["libvulkan.so.1"]),
-    ] {
-        let found = names
-            .iter()
-            .find_map(|name| Some((name, system::library(name)?)));
+    for (folder, names) in
+        [("lib", &shaderc[..]), ("lib", &[LAYER]), ("loader", &["libvulkan.so.1"])]
+    {
+        let found = names.iter().find_map(|name| Some((name, system::library(name)?)));
         let (name, library) = found.with_context(|| format!("{} is not installed", names[0]))?;
         files::copy(&library, &staging.join(folder).join(name))?;
     }
@@ -109,10 +86,7 @@ fn stage_libraries(staging: &Path) -> Result<()> {
         system::validation_layer_manifest().context("the validation layer has no manifest")?;
     let mut manifest: Value = serde_json::from_str(&files::read_text(&manifest)?)?;
     manifest["layer"]["library_path"] = format!("../lib/{LAYER}").into();
-    files::write(
-        &staging.join("layers/validation.json"),
-        manifest.to_string().as_bytes(),
-    )
+    files::write(&staging.join("layers/validation.json"), manifest.to_string().as_bytes())
 }
 
 fn pack(staging: &Path, archive: &Path) -> Result<()> {

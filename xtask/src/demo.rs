@@ -18,9 +18,7 @@ pub fn run(args: &Args) -> Result<()> {
     prerequisites::install(&needed)?;
 
     let mut command = process::cargo("run");
-    command
-        .args(["--release", "--example", "swarm", "--"])
-        .args(&args.arguments);
+    command.args(["--release", "--example", "swarm", "--"]).args(&args.arguments);
     if !has_display() {
         let picture = crate::root().join("target/demo.png");
         files::create_parent(&picture)?;
@@ -33,18 +31,12 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn has_display() -> bool {
     cfg!(any(windows, target_os = "macos"))
-        || ["DISPLAY", "WAYLAND_DISPLAY"]
-            .into_iter()
-            .any(system::is_set)
+        || ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(system::is_set)
 }
 
 /// Leaves out flags that the caller gave, since `swarm` refuses one given twice.
 fn headless_flags(given: &[String], picture: &str) -> Vec<String> {
-    let is_given = |flag| {
-        given
-            .iter()
-            .any(|argument| argument.split('=').next() == Some(flag))
-    };
+    let is_given = |flag| given.iter().any(|argument| argument.split('=').next() == Some(flag));
     let defaults: [&[&str]; 3] = [&["--headless"], &["--frames", "60"], &["--png", picture]];
     let wanted = defaults.into_iter().filter(|words| !is_given(words[0]));
     wanted.flatten().map(|word| word.to_string()).collect()

@@ -9,10 +9,7 @@ use anyhow::{Context, Result};
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     if folder.exists() {
-        for entry in walkdir::WalkDir::new(folder)
-            .follow_links(true)
-            .sort_by_file_name()
-        {
+        for entry in walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name() {
             let entry = entry?;
             if entry.file_type().is_file() {
                 files.push(entry.path().strip_prefix(folder)?.to_owned());
@@ -40,10 +37,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// Copies the contents only, so that a read-only source does not block the next copy.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    write(
-        to,
-        &fs::read(from).with_context(|| format!("cannot read {}", from.display()))?,
-    )
+    write(to, &fs::read(from).with_context(|| format!("cannot read {}", from.display()))?)
 }
 
 pub fn create_parent(path: &Path) -> Result<()> {

@@ -29,12 +29,8 @@ pub const SHADERC: Prerequisite = Prerequisite {
     name: "libshaderc with its development files",
     debian_packages: &["libshaderc-dev"],
     is_present: || {
-        ["SHADERC_LIB_DIR", "VULKAN_SDK"]
-            .into_iter()
-            .any(system::is_set)
-            || ["libshaderc.so", "libshaderc_shared.so"]
-                .into_iter()
-                .any(has_library)
+        ["SHADERC_LIB_DIR", "VULKAN_SDK"].into_iter().any(system::is_set)
+            || ["libshaderc.so", "libshaderc_shared.so"].into_iter().any(has_library)
     },
 };
 
@@ -48,25 +44,16 @@ pub const X_LIBRARIES: Prerequisite = Prerequisite {
     name: "the X libraries that winit loads",
     debian_packages: &["libx11-xcb1", "libxcursor1", "libxi6", "libxkbcommon-x11-0"],
     is_present: || {
-        [
-            "libX11-xcb.so.1",
-            "libXcursor.so.1",
-            "libXi.so.6",
-            "libxkbcommon-x11.so.0",
-        ]
-        .into_iter()
-        .all(has_library)
+        ["libX11-xcb.so.1", "libXcursor.so.1", "libXi.so.6", "libxkbcommon-x11.so.0"]
+            .into_iter()
+            .all(has_library)
     },
 };
 
 const XVFB: Prerequisite = Prerequisite {
     name: "Xvfb and xauth",
     debian_packages: &["xvfb", "xauth"],
-    is_present: || {
-        system::program("Xvfb")
-            .and(system::program("xauth"))
-            .is_some()
-    },
+    is_present: || system::program("Xvfb").and(system::program("xauth")).is_some(),
 };
 
 pub const XZ: Prerequisite = Prerequisite {
@@ -88,22 +75,10 @@ pub fn install(needed: &[Prerequisite]) -> Result<()> {
         return Ok(());
     }
 
-    let missing = || {
-        needed
-            .iter()
-            .filter(|prerequisite| !(prerequisite.is_present)())
-    };
+    let missing = || needed.iter().filter(|prerequisite| !(prerequisite.is_present)());
     let mut packages = Vec::new();
-    for Prerequisite {
-        name,
-        debian_packages,
-        ..
-    } in missing()
-    {
-        eprintln!(
-            "Missing: {name} (on Debian and Ubuntu: {})",
-            debian_packages.join(" ")
-        );
+    for Prerequisite { name, debian_packages, .. } in missing() {
+        eprintln!("Missing: {name} (on Debian and Ubuntu: {})", debian_packages.join(" "));
         packages.extend(*debian_packages);
     }
     if packages.is_empty() {
@@ -117,11 +92,7 @@ pub fn install(needed: &[Prerequisite]) -> Result<()> {
         .with_context(|| format!("as root, run: apt-get install {}", packages.join(" ")))?;
 
     let unfound: Vec<_> = missing().map(|prerequisite| prerequisite.name).collect();
-    ensure!(
-        unfound.is_empty(),
-        "installed, but still not found: {}",
-        unfound.join("; ")
-    );
+    ensure!(unfound.is_empty(), "installed, but still not found: {}", unfound.join("; "));
     Ok(())
 }
 
@@ -137,11 +108,7 @@ fn apt_install(packages: &[&str]) -> Result<()> {
     if let Err(error) = process::run(apt_get().arg("update")) {
         eprintln!("Warning: {error:#}");
     }
-    process::run(
-        apt_get()
-            .args(["install", "--yes", "--no-install-recommends"])
-            .args(packages),
-    )
+    process::run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages))
 }
 
 fn has_library(name: &str) -> bool {

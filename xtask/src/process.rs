@@ -8,9 +8,7 @@ use anyhow::{Context, Result, ensure};
 /// that relative paths among the caller's arguments keep their meaning.
 pub fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command
-        .args([subcommand, "--manifest-path"])
-        .arg(crate::root().join("Cargo.toml"));
+    command.args([subcommand, "--manifest-path"]).arg(crate::root().join("Cargo.toml"));
     command
 }
 
@@ -20,15 +18,8 @@ pub fn run(command: &mut Command) -> Result<()> {
 
 /// What the command prints to standard output. Its errors go to ours.
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .stdin(Stdio::inherit())
-        .stderr(Stdio::inherit())
-        .output();
+    let output = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
     let output = output.with_context(|| format!("cannot start {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} ended with {}",
-        output.status
-    );
+    ensure!(output.status.success(), "{command:?} ended with {}", output.status);
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -27,36 +27,23 @@ pub fn validation_layer_manifest() -> Option<PathBuf> {
 
 /// Whether the loader will find lavapipe, or another driver and a GPU for it to drive.
 pub fn has_vulkan_driver() -> bool {
-    let has_gpu = ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"]
-        .iter()
-        .any(|node| Path::new(node).exists());
-    let mut manifests = manifest_folders("icd.d")
-        .flat_map(fs::read_dir)
-        .flatten()
-        .flatten();
-    ["VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES"]
-        .into_iter()
-        .any(is_set)
+    let has_gpu =
+        ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|node| Path::new(node).exists());
+    let mut manifests = manifest_folders("icd.d").flat_map(fs::read_dir).flatten().flatten();
+    ["VK_DRIVER_FILES", "VK_ADD_DRIVER_FILES", "VK_ICD_FILENAMES"].into_iter().any(is_set)
         || manifests.any(|file| has_gpu || file.file_name().to_string_lossy().starts_with("lvp_"))
 }
 
 fn manifest_folders(kind: &str) -> impl Iterator<Item = PathBuf> {
     let mut bases = folders_in("XDG_DATA_DIRS");
     bases.extend(["/etc", "/usr/local/share", "/usr/share"].map(PathBuf::from));
-    bases
-        .into_iter()
-        .map(move |base| base.join("vulkan").join(kind))
+    bases.into_iter().map(move |base| base.join("vulkan").join(kind))
 }
 
 fn folders_in(variable: &str) -> Vec<PathBuf> {
-    env::var_os(variable)
-        .map(|value| env::split_paths(&value).collect())
-        .unwrap_or_default()
+    env::var_os(variable).map(|value| env::split_paths(&value).collect()).unwrap_or_default()
 }
 
 fn find(folders: Vec<PathBuf>, name: &str) -> Option<PathBuf> {
-    folders
-        .into_iter()
-        .map(|folder| folder.join(name))
-        .find(|path| path.is_file())
+    folders.into_iter().map(|folder| folder.join(name)).find(|path| path.is_file())
 }

@@ -34,8 +34,6 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The folder of real model files that tests read, if the user named one.
 pub fn models_folder() -> Result<Option<std::path::PathBuf>> {
-    let folder = std::env::var_os(MODELS_VARIABLE)
-        .map(std::fs::canonicalize)
-        .transpose();
+    let folder = std::env::var_os(MODELS_VARIABLE).map(std::fs::canonicalize).transpose();
     folder.with_context(|| format!("{MODELS_VARIABLE} names no folder"))
 }

@@ -48,16 +48,21 @@ impl Error {
     pub(crate) fn invalid(cause: impl Display) -> Self {
         Self::Invalid(cause.to_string())
     }
+
+    /// Says where in its file invalid data lies.
+    pub(crate) fn at(self, place: impl Display) -> Self {
+        match self {
+            Self::Invalid(cause) => Self::Invalid(format!("{place}: {cause}")),
+            other => other,
+        }
+    }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Runs `work`, and names `path` in its error.
 pub(crate) fn in_file<T>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    work().map_err(|cause| Error::File {
-        path: path.to_owned(),
-        cause: Box::new(cause),
-    })
+    work().map_err(|cause| Error::File { path: path.to_owned(), cause: Box::new(cause) })
 }
 
 /// Returns [`Error::Invalid`] with the formatted message unless the condition holds.

@@ -23,10 +23,7 @@ pub(crate) fn text(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 
 /// The extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// The file that `owner` calls `reference`, found as Windows would find it: with either slash and
@@ -43,16 +40,11 @@ pub(crate) fn resolve(owner: &Path, reference: &str) -> PathBuf {
 /// The file beside `path` that has its stem and this extension, in any case.
 pub(crate) fn sibling(path: &Path, extension: &str) -> PathBuf {
     let sibling = path.with_extension(extension);
-    resolve(
-        path,
-        &sibling.file_name().unwrap_or_default().to_string_lossy(),
-    )
+    resolve(path, &sibling.file_name().unwrap_or_default().to_string_lossy())
 }
 
 fn find(folder: &Path, reference: &Path) -> Option<PathBuf> {
-    reference
-        .iter()
-        .try_fold(folder.to_owned(), |folder, name| find_entry(&folder, name))
+    reference.iter().try_fold(folder.to_owned(), |folder, name| find_entry(&folder, name))
 }
 
 fn find_entry(folder: &Path, name: &OsStr) -> Option<PathBuf> {

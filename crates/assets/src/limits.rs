@@ -7,10 +7,38 @@ use crate::error::{Error, Result};
 pub const FILE_BYTES: usize = 1 << 30;
 /// Texels along either edge of an image.
 pub const IMAGE_EDGE: usize = 1 << 14;
+/// Bytes in a model's decoded images, and again in its buffers and decoded accessors.
+pub const MODEL_BYTES: usize = 1 << 31;
+/// Vertices in a model, once every node and instance is placed.
+pub const VERTICES: usize = 1 << 25;
+/// Triangles in a model, once every node and instance is placed.
+pub const TRIANGLES: usize = 1 << 26;
+/// Meshes placed by the nodes and instances of a glTF scene.
+pub const PLACEMENTS: usize = 1 << 22;
+/// Corners of one concave OBJ polygon, whose triangulation can take quadratic time.
+pub const CONCAVE_CORNERS: usize = 1 << 14;
 
 pub(crate) fn check(size: usize, limit: usize, unit: &'static str) -> Result<()> {
     if size > limit {
         return Err(Error::TooLarge { size, unit, limit });
     }
     Ok(())
+}
+
+/// A running total that may not pass a limit.
+pub(crate) struct Budget {
+    spent: usize,
+    limit: usize,
+    unit: &'static str,
+}
+
+impl Budget {
+    pub(crate) fn new(limit: usize, unit: &'static str) -> Self {
+        Self { spent: 0, limit, unit }
+    }
+
+    pub(crate) fn spend(&mut self, amount: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(amount);
+        check(self.spent, self.limit, self.unit)
+    }
 }

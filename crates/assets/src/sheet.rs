@@ -46,18 +46,12 @@ impl Sheet {
             let document = roxmltree::Document::parse(&text).map_err(Error::invalid)?;
             let atlas = document.root_element();
             let root = atlas.tag_name().name();
-            ensure!(
-                root == "TextureAtlas",
-                "the root element is <{root}>, not <TextureAtlas>"
-            );
+            ensure!(root == "TextureAtlas", "the root element is <{root}>, not <TextureAtlas>");
 
             let image = image.map_or_else(|| load_image(path, atlas.attribute("imagePath")), Ok)?;
-            let elements = atlas
-                .children()
-                .filter(|node| node.has_tag_name("SubTexture"));
-            let cells = elements
-                .map(|element| read_cell(element, &image))
-                .collect::<Result<Vec<_>>>()?;
+            let elements = atlas.children().filter(|node| node.has_tag_name("SubTexture"));
+            let cells =
+                elements.map(|element| read_cell(element, &image)).collect::<Result<Vec<_>>>()?;
             ensure!(!cells.is_empty(), "there is no <SubTexture> element");
             Ok(Self { image, cells })
         })
@@ -67,48 +61,24 @@ impl Sheet {
 fn load_image(xml: &Path, image_path: Option<&str>) -> Result<Image> {
     let named = image_path.map(|name| file::resolve(xml, name));
     let sibling = file::sibling(xml, "png");
-    Image::load(
-        named
-            .filter(|named| named.is_file() || !sibling.is_file())
-            .unwrap_or(sibling),
-    )
+    Image::load(named.filter(|named| named.is_file() || !sibling.is_file()).unwrap_or(sibling))
 }
 
 fn read_cell(element: roxmltree::Node, image: &Image) -> Result<Cell> {
     let name = element.attribute("name").unwrap_or_default();
     if matches!(element.attribute("rotated"), Some("true" | "1")) {
-        return Err(Error::Unsupported(format!(
-            "rotated cell `{name}`; pack without rotation"
-        )));
+        return Err(Error::Unsupported(format!("rotated cell `{name}`; pack without rotation")));
     }
     let invalid = |cause: String| Error::Invalid(format!("cell `{name}`: {cause}"));
     let texels = |attribute: &str| {
-        let value = element
-            .attribute(attribute)
-            .ok_or_else(|| invalid(format!("no `{attribute}`")))?;
+        let value =
+            element.attribute(attribute).ok_or_else(|| invalid(format!("no `{attribute}`")))?;
         // Some packers write `12.0`.
-        let whole = value
-            .trim()
-            .parse::<f64>()
-            .ok()
-            .filter(|n| *n >= 0.0 && n.fract() == 0.0);
-        let fault = || {
-            invalid(format!(
-                "{attribute}=\"{value}\" is not a whole number of texels"
-            ))
-        };
+        let whole = value.trim().parse::<f64>().ok().filter(|n| *n >= 0.0 && n.fract() == 0.0);
+        let fault = || invalid(format!("{attribute}=\"{value}\" is not a whole number of texels"));
         whole.map(|number| number as u32).ok_or_else(fault)
     };
-    let (origin, size) = (
-        [texels("x")?, texels("y")?],
-        [texels("width")?, texels("height")?],
-    );
-    image
-        .check_rectangle(origin, size)
-        .map_err(|error| invalid(error.to_string()))?;
-    Ok(Cell {
-        name: name.to_owned(),
-        origin,
-        size,
-    })
+    let (origin, size) = ([texels("x")?, texels("y")?], [texels("width")?, texels("height")?]);
+    image.check_rectangle(origin, size).map_err(|error| invalid(error.to_string()))?;
+    Ok(Cell { name: name.to_owned(), origin, size })
 }

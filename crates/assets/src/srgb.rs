@@ -8,19 +8,12 @@ use glam::{Vec3A, Vec4};
 const LINEAR_STEPS: usize = 1 << 14;
 
 pub(crate) fn to_linear(encoded: f32) -> f32 {
-    if encoded <= 0.04045 {
-        encoded / 12.92
-    } else {
-        ((encoded + 0.055) / 1.055).powf(2.4)
-    }
+    if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
 pub(crate) fn to_byte(linear: f32) -> u8 {
-    let encoded = if linear <= 0.003_130_8 {
-        linear * 12.92
-    } else {
-        1.055 * linear.powf(1.0 / 2.4) - 0.055
-    };
+    let encoded =
+        if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     (encoded * 255.0).round() as u8
 }
 
@@ -52,11 +45,6 @@ impl Tables {
         }
         let steps = Vec3A::from_vec4(sum) * ((LINEAR_STEPS - 1) as f32 / sum.w) + 0.5;
         let encoded = |step: f32| self.encoded[usize::from(step as u16).min(LINEAR_STEPS - 1)];
-        [
-            encoded(steps.x),
-            encoded(steps.y),
-            encoded(steps.z),
-            (sum.w + 0.5) as u8,
-        ]
+        [encoded(steps.x), encoded(steps.y), encoded(steps.z), (sum.w + 0.5) as u8]
     }
 }

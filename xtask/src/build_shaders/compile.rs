@@ -24,17 +24,12 @@ pub fn to_spirv(source: &Path, shaders: &Path) -> Result<Vec<u8>> {
     options.set_warnings_as_errors();
     options.set_include_callback(|name, _, includer, depth| {
         if depth > DEEPEST_INCLUDE {
-            return Err(format!(
-                "`{name}` is nested too deeply; is there an include cycle?"
-            ));
+            return Err(format!("`{name}` is nested too deeply; is there an include cycle?"));
         }
         let path = includes::resolve(name, Path::new(includer), shaders)
             .ok_or_else(|| format!("`{name}` is neither beside this file nor in shaders/"))?;
         let content = files::read_text(&path).map_err(|error| format!("{error:#}"))?;
-        Ok(ResolvedInclude {
-            resolved_name: path.to_string_lossy().into_owned(),
-            content,
-        })
+        Ok(ResolvedInclude { resolved_name: path.to_string_lossy().into_owned(), content })
     });
 
     let (text, name) = (files::read_text(source)?, source.to_string_lossy());

@@ -9,9 +9,7 @@ use crate::files;
 
 /// Looks beside the including file, then in `shaders`. The result is canonical.
 pub fn resolve(name: &str, includer: &Path, shaders: &Path) -> Option<PathBuf> {
-    let mut candidates = [includer.parent()?, shaders]
-        .into_iter()
-        .map(|folder| folder.join(name));
+    let mut candidates = [includer.parent()?, shaders].into_iter().map(|folder| folder.join(name));
     candidates.find(|path| path.is_file())?.canonicalize().ok()
 }
 
@@ -34,8 +32,5 @@ pub fn closure(mut sources: Vec<PathBuf>, shaders: &Path) -> Result<BTreeMap<Pat
 
 fn included_name(line: &str) -> Option<&str> {
     let directive = line.trim_start().strip_prefix('#')?.trim_start();
-    directive
-        .strip_prefix("include")?
-        .split(['"', '<', '>'])
-        .nth(1)
+    directive.strip_prefix("include")?.split(['"', '<', '>']).nth(1)
 }

@@ -24,19 +24,12 @@ pub fn run(args: &Args) -> Result<()> {
         return check();
     }
     let stale = stale_plans()?;
-    if stale.is_empty() {
-        Ok(())
-    } else {
-        build(&stale)
-    }
+    if stale.is_empty() { Ok(()) } else { build(&stale) }
 }
 
 pub fn check() -> Result<()> {
     if let Some(plan) = stale_plans()?.first() {
-        bail!(
-            "{} is out of date; run `cargo xtask build-shaders`",
-            plan.generated().display()
-        );
+        bail!("{} is out of date; run `cargo xtask build-shaders`", plan.generated().display());
     }
     Ok(())
 }
@@ -67,16 +60,7 @@ fn build(_: &[Plan]) -> Result<()> {
     use crate::{prerequisites, process};
 
     prerequisites::install(&[prerequisites::SHADERC])?;
-    let arguments = [
-        "--quiet",
-        "--package",
-        "xtask",
-        "--features",
-        "compile",
-        "--",
-        "build-shaders",
-    ];
-    let status = process::cargo("run").args(arguments).status()?;
-    // It has printed its own error.
-    std::process::exit(status.code().unwrap_or(1))
+    let arguments =
+        ["--quiet", "--package", "xtask", "--features", "compile", "--", "build-shaders"];
+    process::run(process::cargo("run").args(arguments))
 }

@@ -30,22 +30,13 @@ enum Output {
 impl Plan {
     pub fn for_each_crate(root: &Path) -> Result<Vec<Self>> {
         let files = files::list(&root.join("shaders"))?;
-        let folders = files
-            .iter()
-            .filter_map(|file| file.parent()?.iter().next()?.to_str());
-        folders
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .map(|name| Self::new(root, name))
-            .collect()
+        let folders = files.iter().filter_map(|file| file.parent()?.iter().next()?.to_str());
+        folders.collect::<BTreeSet<_>>().into_iter().map(|name| Self::new(root, name)).collect()
     }
 
     fn new(root: &Path, name: &str) -> Result<Self> {
         let package = root.join("crates").join(name);
-        ensure!(
-            package.is_dir(),
-            "shaders/{name} has no crates/{name} to be compiled into"
-        );
+        ensure!(package.is_dir(), "shaders/{name} has no crates/{name} to be compiled into");
         let shaders = root.join("shaders").canonicalize()?;
         let folder = shaders.join(name);
 
@@ -57,29 +48,20 @@ impl Plan {
             let is_stage = STAGES.contains(&&*extension);
             let earlier = outputs.len();
             if is_stage {
-                outputs.insert(
-                    file.with_added_extension("spv"),
-                    Output::CompiledFrom(source.clone()),
-                );
+                outputs
+                    .insert(file.with_added_extension("spv"), Output::CompiledFrom(source.clone()));
             }
             if file.starts_with("include") {
                 outputs.insert(file.clone(), Output::CopiedFrom(source.clone()));
             }
             if name == CRATE_THAT_SHIPS_SOURCES && (is_stage || extension == "glsl") {
-                outputs.insert(
-                    Path::new("source").join(&file),
-                    Output::CopiedFrom(source.clone()),
-                );
+                outputs.insert(Path::new("source").join(&file), Output::CopiedFrom(source.clone()));
             }
             if outputs.len() > earlier {
                 inputs.push(source);
             }
         }
-        Ok(Self {
-            generated: package.join("generated"),
-            outputs,
-            hash: hash(inputs, &shaders)?,
-        })
+        Ok(Self { generated: package.join("generated"), outputs, hash: hash(inputs, &shaders)? })
     }
 
     pub fn generated(&self) -> &Path {
@@ -100,11 +82,7 @@ impl Plan {
             Output::CopiedFrom(source) => Ok(files::read_text(source)?.into_bytes()),
             Output::Hash => Ok(self.hash.clone().into_bytes()),
         };
-        let contents = self
-            .outputs
-            .values()
-            .map(make)
-            .collect::<Result<Vec<_>>>()?;
+        let contents = self.outputs.values().map(make).collect::<Result<Vec<_>>>()?;
         for (file, contents) in self.outputs.keys().zip(contents) {
             files::write(&self.generated.join(file), &contents)?;
         }
@@ -121,11 +99,7 @@ impl Plan {
 fn hash(inputs: Vec<PathBuf>, shaders: &Path) -> Result<String> {
     let mut hasher = blake3::Hasher::new();
     for (path, text) in includes::closure(inputs, shaders)? {
-        let name = path
-            .strip_prefix(shaders)
-            .unwrap_or(&path)
-            .to_string_lossy()
-            .replace('\\', "/");
+        let name = path.strip_prefix(shaders).unwrap_or(&path).to_string_lossy().replace('\\', "/");
         hasher.update(format!("{name}\0{text}\0").as_bytes());
     }
     Ok(format!("{}\n", hasher.finalize()))
@@ -144,14 +118,8 @@ mod tests {
             workspace.write("crates/massdraw/Cargo.toml", "");
             workspace.write("shaders/gpgpu/scan.comp", "scan\n");
             workspace.write("shaders/gpgpu/include/ids.glsl", "ids\n");
-            workspace.write(
-                "shaders/massdraw/common.glsl",
-                "# include <gpgpu/include/ids.glsl>\n",
-            );
-            workspace.write(
-                "shaders/massdraw/pass/a.vert",
-                "#include \"../common.glsl\"\n",
-            );
+            workspace.write("shaders/massdraw/common.glsl", "# include <gpgpu/include/ids.glsl>\n");
+            workspace.write("shaders/massdraw/pass/a.vert", "#include \"../common.glsl\"\n");
             assert_eq!(workspace.fresh(), [false, false]);
             workspace.build();
             workspace
@@ -166,16 +134,11 @@ mod tests {
         }
 
         fn build(&self) {
-            self.plans()
-                .iter()
-                .for_each(|plan| plan.build(|_| Ok(vec![1])).unwrap());
+            self.plans().iter().for_each(|plan| plan.build(|_| Ok(vec![1])).unwrap());
         }
 
         fn fresh(&self) -> Vec<bool> {
-            self.plans()
-                .iter()
-                .map(|plan| plan.is_fresh().unwrap())
-                .collect()
+            self.plans().iter().map(|plan| plan.is_fresh().unwrap()).collect()
         }
     }
 
@@ -188,16 +151,9 @@ mod tests {
 
         let plans = workspace.plans();
         let outputs = |index: usize| files::list(plans[index].generated()).unwrap();
-        assert_eq!(
-            outputs(0),
-            ["include/ids.glsl", "inputs.hash", "scan.comp.spv"].map(Path::new)
-        );
-        let expected = [
-            "inputs.hash",
-            "pass/a.vert.spv",
-            "source/common.glsl",
-            "source/pass/a.vert",
-        ];
+        assert_eq!(outputs(0), ["include/ids.glsl", "inputs.hash", "scan.comp.spv"].map(Path::new));
+        let expected =
+            ["inputs.hash", "pass/a.vert.spv", "source/common.glsl", "source/pass/a.vert"];
         assert_eq!(outputs(1), expected.map(Path::new));
     }
 
@@ -216,11 +172,7 @@ mod tests {
     fn a_failed_build_stays_out_of_date() {
         let workspace = Workspace::built();
         workspace.write("shaders/gpgpu/scan.comp", "typo\n");
-        assert!(
-            workspace.plans()[0]
-                .build(|_| anyhow::bail!("syntax error"))
-                .is_err()
-        );
+        assert!(workspace.plans()[0].build(|_| anyhow::bail!("syntax error")).is_err());
         assert_eq!(workspace.fresh(), [false, true]);
     }
 }

@@ -7,31 +7,18 @@ use super::{Image, ImageFormat};
 pub fn coverage_scales(levels: &[Image], cutoff: f32) -> Vec<f32> {
     let mut scales = vec![1.0; levels.len()];
     // No factor changes what passes a cutoff of 0.
-    if cutoff <= 0.0
-        || levels
-            .iter()
-            .any(|level| level.format != ImageFormat::Rgba8)
-    {
+    if cutoff <= 0.0 || levels.iter().any(|level| level.format != ImageFormat::Rgba8) {
         return scales;
     }
-    let unscaled = (0..256)
-        .find(|&alpha| alpha as f32 / 255.0 >= cutoff)
-        .unwrap_or(256);
+    let unscaled = (0..256).find(|&alpha| alpha as f32 / 255.0 >= cutoff).unwrap_or(256);
     let mut wanted = None;
     for (level, scale) in levels.iter().zip(&mut scales) {
         let shares = shares_at_or_above(level);
         let wanted = *wanted.get_or_insert(shares[unscaled]);
         // Errors are not negative, so their bits sort as they do.
-        let cost = |&least: &usize| {
-            (
-                (shares[least] - wanted).abs().to_bits(),
-                least.abs_diff(unscaled),
-            )
-        };
-        if let Some(least) = (1..=256)
-            .min_by_key(cost)
-            .filter(|&least| least != unscaled)
-        {
+        let cost =
+            |&least: &usize| ((shares[least] - wanted).abs().to_bits(), least.abs_diff(unscaled));
+        if let Some(least) = (1..=256).min_by_key(cost).filter(|&least| least != unscaled) {
             // Puts the cutoff midway between the last alpha that fails and the first that passes.
             *scale = cutoff * 255.0 / (least as f32 - 0.5);
         }

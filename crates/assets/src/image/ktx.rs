@@ -15,10 +15,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let format = image_format(header.format)?;
     let mut size = [header.pixel_width, header.pixel_height];
     let (levels, possible) = (header.level_count, size[0].max(size[1]).ilog2() + 1);
-    ensure!(
-        levels <= possible,
-        "{levels} mip levels, where the size allows {possible}"
-    );
+    ensure!(levels <= possible, "{levels} mip levels, where the size allows {possible}");
 
     let mut levels = Vec::new();
     for level in reader.levels() {
@@ -36,10 +33,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
         size = halved(size);
     }
     let top = levels.remove(0);
-    Ok(Image {
-        stored_mips: levels,
-        ..top
-    })
+    Ok(Image { stored_mips: levels, ..top })
 }
 
 fn unsupported_feature(reader: &ktx2::Reader<&[u8]>) -> Option<String> {
@@ -79,19 +73,15 @@ fn image_format(format: Option<Format>) -> Result<ImageFormat> {
         Some(other) => Err(Error::Unsupported(format!(
             "KTX2 in {other:?}; use RGBA8, or the SRGB form of BC1, BC3 or BC7"
         ))),
-        None => Err(Error::Unsupported(
-            "KTX2 with no Vulkan format, such as Basis Universal".into(),
-        )),
+        None => {
+            Err(Error::Unsupported("KTX2 with no Vulkan format, such as Basis Universal".into()))
+        }
     }
 }
 
 fn encode_as_srgb(image: &mut Image) {
     let encoded: [u8; 256] = std::array::from_fn(|linear| srgb::to_byte(linear as f32 / 255.0));
-    for channel in image
-        .rgba_mut()
-        .iter_mut()
-        .flat_map(|texel| &mut texel[..3])
-    {
+    for channel in image.rgba_mut().iter_mut().flat_map(|texel| &mut texel[..3]) {
         *channel = encoded[usize::from(*channel)];
     }
 }

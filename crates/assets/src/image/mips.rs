@@ -37,14 +37,8 @@ impl Image {
     #[must_use]
     pub fn into_opaque(mut self) -> Self {
         if self.format == ImageFormat::Rgba8 {
-            self.rgba_mut()
-                .iter_mut()
-                .for_each(|texel| texel[3] = u8::MAX);
-            self.stored_mips = self
-                .stored_mips
-                .into_iter()
-                .map(Self::into_opaque)
-                .collect();
+            self.rgba_mut().iter_mut().for_each(|texel| texel[3] = u8::MAX);
+            self.stored_mips = self.stored_mips.into_iter().map(Self::into_opaque).collect();
         }
         self
     }
@@ -59,10 +53,7 @@ fn footprint(index: usize, source_edge: usize) -> impl Iterator<Item = (usize, f
     } else {
         // Each of n texels covers 2 + 1/n of the 2n + 1 above: one whole, and part of each neighbour.
         let n = source_edge / 2;
-        (
-            3,
-            [n - index, n, index + 1].map(|part| part as f32 / source_edge as f32),
-        )
+        (3, [n - index, n, index + 1].map(|part| part as f32 / source_edge as f32))
     };
     (0..count).map(move |tap| (2 * index + tap, shares[tap]))
 }
@@ -113,10 +104,7 @@ fn color_transparent_texels(level: &mut Image, coarser: &Image) {
                 continue;
             }
             let columns = around(x, width);
-            let [r, g, b, _] = if column_alphas[columns.clone()]
-                .iter()
-                .any(|&alphas| alphas != 0)
-            {
+            let [r, g, b, _] = if column_alphas[columns.clone()].iter().any(|&alphas| alphas != 0) {
                 let neighbours = around(y, height).flat_map(|row| &level.row(row)[columns.clone()]);
                 tables.unpremultiply(neighbours.map(|&texel| tables.premultiply(texel)).sum())
             } else {

@@ -91,16 +91,9 @@ impl Image {
     /// # Panics
     /// If that is outside the image, or the image is not RGBA8.
     pub fn texel(&self, x: u32, y: u32) -> [u8; 4] {
-        assert_eq!(
-            self.format,
-            ImageFormat::Rgba8,
-            "only RGBA8 texels can be read one by one"
-        );
+        assert_eq!(self.format, ImageFormat::Rgba8, "only RGBA8 texels can be read one by one");
         let [width, height] = self.size;
-        assert!(
-            x < width && y < height,
-            "texel ({x}, {y}) is outside a {width}x{height} image"
-        );
+        assert!(x < width && y < height, "texel ({x}, {y}) is outside a {width}x{height} image");
         self.row(y as usize)[x as usize]
     }
 
@@ -108,9 +101,7 @@ impl Image {
     pub fn crop(&self, origin: [u32; 2], size: [u32; 2]) -> Result<Self> {
         self.require_rgba8("cropping")?;
         self.check_rectangle(origin, size)?;
-        Ok(Self::from_fn(size, |x, y| {
-            self.texel(origin[0] + x, origin[1] + y)
-        }))
+        Ok(Self::from_fn(size, |x, y| self.texel(origin[0] + x, origin[1] + y)))
     }
 
     /// Writes level 0 of an RGBA8 image.
@@ -144,10 +135,7 @@ impl Image {
         [width, height]: [u32; 2],
     ) -> Result<()> {
         let [columns, rows] = self.size;
-        ensure!(
-            width > 0 && height > 0,
-            "a {width}x{height} rectangle is empty"
-        );
+        ensure!(width > 0 && height > 0, "a {width}x{height} rectangle is empty");
         ensure!(
             x.saturating_add(width) <= columns && y.saturating_add(height) <= rows,
             "a {width}x{height} rectangle at ({x}, {y}) reaches outside the {columns}x{rows} image"
@@ -162,12 +150,7 @@ impl Image {
             given == needed,
             "a {width}x{height} {format:?} image needs {needed} bytes, not {given}"
         );
-        Ok(Self {
-            size,
-            format,
-            texels,
-            stored_mips: Vec::new(),
-        })
+        Ok(Self { size, format, texels, stored_mips: Vec::new() })
     }
 
     fn from_texels(size: [u32; 2], texels: Vec<[u8; 4]>) -> Self {
@@ -195,7 +178,7 @@ impl Image {
         &self.rgba()[y * width..][..width]
     }
 
-    fn is_opaque_rgba8(&self) -> bool {
+    pub(crate) fn is_opaque_rgba8(&self) -> bool {
         self.format == ImageFormat::Rgba8 && self.rgba().iter().all(|texel| texel[3] == u8::MAX)
     }
 }
@@ -211,11 +194,7 @@ impl fmt::Debug for Image {
 
 fn check_size([width, height]: [u32; 2]) -> Result<()> {
     ensure!(width > 0 && height > 0, "a {width}x{height} image is empty");
-    limits::check(
-        width.max(height) as usize,
-        limits::IMAGE_EDGE,
-        "texels along an image's edge",
-    )
+    limits::check(width.max(height) as usize, limits::IMAGE_EDGE, "texels along an image's edge")
 }
 
 /// The size of the next mip level, as Vulkan and KTX define it.

@@ -1,5 +1,6 @@
 //! Indexed triangle meshes.
 
+mod edit;
 mod shapes;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
@@ -26,38 +27,25 @@ pub struct Mesh {
 impl Mesh {
     /// A flat-shaded mesh. Nothing is checked until [`Self::validate`].
     pub fn new(positions: &[Vec3], indices: &[u32]) -> Self {
-        Self {
-            positions: positions.to_vec(),
-            indices: indices.to_vec(),
-            ..Self::default()
-        }
+        Self { positions: positions.to_vec(), indices: indices.to_vec(), ..Self::default() }
     }
 
     /// Sets a normal for each position.
     #[must_use]
     pub fn with_normals(self, normals: &[Vec3]) -> Self {
-        Self {
-            normals: normals.to_vec(),
-            ..self
-        }
+        Self { normals: normals.to_vec(), ..self }
     }
 
     /// Sets a UV for each position.
     #[must_use]
     pub fn with_uvs(self, uvs: &[Vec2]) -> Self {
-        Self {
-            uvs: uvs.to_vec(),
-            ..self
-        }
+        Self { uvs: uvs.to_vec(), ..self }
     }
 
     /// Sets a linear RGBA colour for each position.
     #[must_use]
     pub fn with_colors(self, colors: &[Vec4]) -> Self {
-        Self {
-            colors: colors.to_vec(),
-            ..self
-        }
+        Self { colors: colors.to_vec(), ..self }
     }
 
     /// Checks that the lengths agree, the indices are in range and the positions are finite.
@@ -86,10 +74,7 @@ impl Mesh {
             );
         }
         for (index, position) in self.positions.iter().enumerate() {
-            ensure!(
-                position.is_finite(),
-                "position {index} of a mesh is {position}"
-            );
+            ensure!(position.is_finite(), "position {index} of a mesh is {position}");
         }
         Ok(())
     }
@@ -115,9 +100,7 @@ impl Mesh {
             }
         }
         for normal in &mut mesh.normals {
-            *normal = (cofactors * normal.as_dvec3())
-                .normalize_or_zero()
-                .as_vec3();
+            *normal = (cofactors * normal.as_dvec3()).normalize_or_zero().as_vec3();
         }
         mesh
     }

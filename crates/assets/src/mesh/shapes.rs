@@ -53,21 +53,13 @@ impl Mesh {
         // Each cell at a pole has one triangle of no area.
         let position = |index: u32| mesh.positions[index as usize];
         let has_area = |t: &&[u32]| (0..3).all(|i| position(t[i]) != position(t[(i + 1) % 3]));
-        mesh.indices = mesh
-            .indices
-            .chunks(3)
-            .filter(has_area)
-            .flatten()
-            .copied()
-            .collect();
+        mesh.indices = mesh.indices.chunks(3).filter(has_area).flatten().copied().collect();
         mesh
     }
 
     fn add_square(&mut self, centre: Vec3, normal: Vec3, up: Vec3, cells: u32) {
         let right = up.cross(normal);
-        self.add_grid([cells; 2], |uv| {
-            (centre + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal)
-        });
+        self.add_grid([cells; 2], |uv| (centre + right * (uv.x - 0.5) + up * (0.5 - uv.y), normal));
     }
 
     /// `surface` gives the position and normal at a UV. From the front, u runs right and v down.
@@ -77,8 +69,7 @@ impl Mesh {
                 if row < rows && column < columns {
                     let top = self.positions.len() as u32;
                     let bottom = top + columns + 1;
-                    self.indices
-                        .extend([top, bottom, bottom + 1, top, bottom + 1, top + 1]);
+                    self.indices.extend([top, bottom, bottom + 1, top, bottom + 1, top + 1]);
                 }
                 let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
                 let (position, normal) = surface(uv);

@@ -1,0 +1,69 @@
+//! The changes that loaders make to meshes whose indices are known to be in range.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::Mesh;
+
+impl Mesh {
+    /// Adds `other`'s triangles. Where only one of the two has an attribute, the other gets values
+    /// that leave its look unchanged.
+    pub(crate) fn append(&mut self, mut other: Mesh) {
+        if self.indices.is_empty() {
+            *self = other;
+            return;
+        }
+        match (self.normals.is_empty(), other.normals.is_empty()) {
+            (true, false) => self.add_flat_normals(),
+            (false, true) => other.add_flat_normals(),
+            _ => {}
+        }
+        let counts = [self.positions.len(), other.positions.len()];
+        append_or_pad(&mut self.uvs, other.uvs, counts, Vec2::ZERO);
+        append_or_pad(&mut self.colors, other.colors, counts, Vec4::ONE);
+        self.normals.extend(other.normals);
+        self.positions.extend(other.positions);
+        self.indices.extend(other.indices.iter().map(|index| index + counts[0] as u32));
+    }
+
+    /// Gives each zero normal, which cannot be lit, that of a triangle that uses it.
+    pub(crate) fn replace_zero_normals(&mut self) {
+        if !self.normals.contains(&Vec3::ZERO) {
+            return;
+        }
+        for triangle in self.indices.as_chunks().0 {
+            let face = face_normal(triangle.map(|index| self.positions[index as usize]));
+            for &index in triangle {
+                let normal = &mut self.normals[index as usize];
+                *normal = normal.normalize_or(face);
+            }
+        }
+    }
+
+    /// Gives each triangle its own three vertices.
+    fn add_flat_normals(&mut self) {
+        self.positions = gather(&self.positions, &self.indices);
+        self.uvs = gather(&self.uvs, &self.indices);
+        self.colors = gather(&self.colors, &self.indices);
+        let triangles = self.positions.as_chunks().0.iter();
+        self.normals = triangles.flat_map(|&corners| [face_normal(corners); 3]).collect();
+        self.indices = (0..self.positions.len() as u32).collect();
+    }
+}
+
+/// Zero for a triangle of no area.
+fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3()
+}
+
+/// An absent attribute stays absent.
+fn gather<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+    indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
+}
+
+fn append_or_pad<T: Copy>(ours: &mut Vec<T>, theirs: Vec<T>, counts: [usize; 2], padding: T) {
+    if !ours.is_empty() || !theirs.is_empty() {
+        ours.resize(counts[0], padding);
+        ours.extend(theirs);
+        ours.resize(counts[0] + counts[1], padding);
+    }
+}

@@ -1,0 +1,118 @@
+//! Gathers what a loader finds into a [`Model`], within the limits.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use glam::Mat4;
+
+use super::{Model, Part};
+use crate::error::{Error, Result, ensure};
+use crate::limits::{self, Budget};
+use crate::{AlphaMode, Image, ImageFormat, MaterialData, Mesh};
+
+/// The keys are how the format tells its materials, and its images, apart.
+pub(super) struct Builder<MaterialKey, ImageKey> {
+    /// Part `i` has material `i`.
+    model: Model,
+    ignored: BTreeSet<String>,
+    materials: HashMap<MaterialKey, usize>,
+    /// By key, and by whether alpha was kept.
+    images: HashMap<(ImageKey, bool), usize>,
+    image_bytes: Budget,
+    vertices: Budget,
+    triangles: Budget,
+}
+
+impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, ImageKey> {
+    pub(super) fn new() -> Self {
+        Self {
+            model: Model::default(),
+            ignored: BTreeSet::new(),
+            materials: HashMap::new(),
+            images: HashMap::new(),
+            image_bytes: Budget::new(limits::MODEL_BYTES, "bytes of images"),
+            vertices: Budget::new(limits::VERTICES, "vertices"),
+            triangles: Budget::new(limits::TRIANGLES, "triangles"),
+        }
+    }
+
+    pub(super) fn ignore(&mut self, feature: impl Into<String>) {
+        self.ignored.insert(feature.into());
+    }
+
+    /// The index of the image that a material with this alpha mode samples.
+    ///
+    /// An opaque material shows the colour of transparent texels, which mip chains replace. So it
+    /// gets the image without alpha.
+    pub(super) fn image(
+        &mut self,
+        key: ImageKey,
+        alpha: AlphaMode,
+        load: impl FnOnce() -> Result<Image>,
+    ) -> Result<usize> {
+        let keep_alpha = alpha != AlphaMode::Opaque;
+        if let Some(&index) = self.images.get(&(key.clone(), keep_alpha)) {
+            return Ok(index);
+        }
+        let (image, index) = (load()?, self.model.images.len());
+        self.image_bytes.spend(image.texels().len())?;
+        if image.is_opaque_rgba8() || image.format() != ImageFormat::Rgba8 {
+            self.images.insert((key.clone(), !keep_alpha), index);
+        }
+        self.images.insert((key, keep_alpha), index);
+        self.model.images.push(if keep_alpha { image } else { image.into_opaque() });
+        Ok(index)
+    }
+
+    /// The index of a material, which is read on its first use.
+    pub(super) fn material(
+        &mut self,
+        key: MaterialKey,
+        read: impl FnOnce(&mut Self) -> Result<MaterialData>,
+    ) -> Result<usize> {
+        if let Some(&material) = self.materials.get(&key) {
+            return Ok(material);
+        }
+        let (data, material) = (read(self)?, self.model.materials.len());
+        self.materials.insert(key, material);
+        self.model.materials.push(data);
+        self.model.parts.push(Part { mesh: Mesh::default(), material });
+        Ok(material)
+    }
+
+    /// Adds a copy of `mesh` under each of `transforms`.
+    pub(super) fn add_mesh(
+        &mut self,
+        mesh: &Mesh,
+        material: usize,
+        transforms: &[Mat4],
+    ) -> Result<()> {
+        self.vertices.spend(mesh.positions.len().saturating_mul(transforms.len()))?;
+        self.triangles.spend((mesh.indices.len() / 3).saturating_mul(transforms.len()))?;
+        let data = &self.model.materials[material];
+        if data.texture.is_some() && mesh.uvs.is_empty() {
+            self.ignore(format!("the texture of material `{}`, on a mesh without UVs", data.name));
+        }
+        for &transform in transforms {
+            let mut placed = mesh.transformed(transform);
+            placed.validate()?;
+            placed.replace_zero_normals();
+            self.model.parts[material].mesh.append(placed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Model> {
+        self.model.ignored = self.ignored.into_iter().collect();
+        self.model.parts.retain(|part| !part.mesh.indices.is_empty());
+        if self.model.parts.is_empty() {
+            ensure!(!self.model.ignored.is_empty(), "there are no triangles");
+            let content = self.model.ignored.join(", ");
+            return Err(Error::Unsupported(format!("a model with no triangles, only {content}")));
+        }
+        // Flat meshes gain vertices when they are merged with smooth ones.
+        let vertices = self.model.parts.iter().map(|part| part.mesh.positions.len()).sum();
+        limits::check(vertices, limits::VERTICES, "vertices")?;
+        Ok(self.model)
+    }
+}

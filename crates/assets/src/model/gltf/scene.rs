@@ -1,0 +1,113 @@
+//! Flattens the node tree.
+
+use std::collections::BTreeMap;
+
+use glam::{Mat4, Quat, Vec4};
+use gltf::accessor::Dimensions;
+use gltf::json::Value;
+use gltf::{Document, Mesh, Node};
+
+use super::Builder;
+use super::accessors::Accessors;
+use crate::error::{Error, Result, ensure};
+use crate::limits::{self, Budget};
+
+/// Each mesh that the scene shows, with every transform that it is shown under.
+pub(super) fn placements<'a>(
+    document: &'a Document,
+    accessors: &mut Accessors,
+    builder: &mut Builder,
+) -> Result<Vec<(Mesh<'a>, Vec<Mat4>)>> {
+    if document.scenes().len() > 1 {
+        builder.ignore("scenes other than the default");
+    }
+    let mut budget = Budget::new(limits::PLACEMENTS, "placed meshes");
+    let mut placements = BTreeMap::new();
+    let mut visited = vec![false; document.nodes().len()];
+    // A stack of our own, since a chain of nodes can be deeper than the thread's.
+    let mut pending: Vec<_> =
+        roots(document).into_iter().rev().map(|node| (node, Mat4::IDENTITY)).collect();
+    while let Some((node, parent)) = pending.pop() {
+        let index = node.index();
+        ensure!(!visited[index], "node {index} is in a cycle, or has two parents");
+        visited[index] = true;
+
+        let mut world = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+        let siblings_end = pending.len();
+        pending.extend(node.children().map(|child| (child, world)));
+        pending[siblings_end..].reverse();
+
+        let Some(mesh) = node.mesh() else { continue };
+        if node.skin().is_some() {
+            // Only joints move a skinned mesh, and in the bind pose they leave it where it is.
+            world = Mat4::IDENTITY;
+            builder.ignore("skinning");
+        }
+        let instances = instances(&node, document, accessors, builder, &mut budget);
+        let instances = instances.map_err(|error| error.at(format_args!("node {index}")))?;
+        let (_, transforms) = placements.entry(mesh.index()).or_insert((mesh, Vec::new()));
+        transforms.extend(instances.into_iter().map(|instance| world * instance));
+    }
+    Ok(placements.into_values().collect())
+}
+
+/// Those of the default scene, or else of the first, or else all nodes without a parent.
+fn roots(document: &Document) -> Vec<Node<'_>> {
+    if let Some(scene) = document.default_scene().or_else(|| document.scenes().next()) {
+        return scene.nodes().collect();
+    }
+    let mut is_child = vec![false; document.nodes().len()];
+    for child in document.nodes().flat_map(|node| node.children()) {
+        is_child[child.index()] = true;
+    }
+    document.nodes().filter(|node| !is_child[node.index()]).collect()
+}
+
+/// The transforms within the node that `EXT_mesh_gpu_instancing` gives, or just the identity.
+fn instances(
+    node: &Node,
+    document: &Document,
+    accessors: &mut Accessors,
+    builder: &mut Builder,
+    budget: &mut Budget,
+) -> Result<Vec<Mat4>> {
+    let extension = node.extension_value("EXT_mesh_gpu_instancing");
+    let attributes = extension.and_then(|extension| extension["attributes"].as_object());
+    let find_accessor = |index: &Value| document.accessors().nth(index.as_u64()?.try_into().ok()?);
+
+    let mut count = None;
+    let (mut translations, mut rotations, mut scales) = (None, None, None);
+    for (name, index) in attributes.into_iter().flatten() {
+        let accessor = find_accessor(index);
+        let accessor = accessor
+            .ok_or_else(|| Error::Invalid(format!("{name} is {index}, which is no accessor")))?;
+        let (length, expected) = (accessor.count(), *count.get_or_insert(accessor.count()));
+        ensure!(
+            length == expected,
+            "{name} has {length} instances, but another attribute has {expected}"
+        );
+        limits::check(length, limits::PLACEMENTS, "instances")?;
+        match name.as_str() {
+            "TRANSLATION" => {
+                translations = Some(accessors.vectors(&accessor, &[Dimensions::Vec3])?)
+            }
+            "ROTATION" => rotations = Some(accessors.vectors(&accessor, &[Dimensions::Vec4])?),
+            "SCALE" => scales = Some(accessors.vectors(&accessor, &[Dimensions::Vec3])?),
+            _ => builder.ignore("custom instance attributes"),
+        }
+    }
+
+    let count = count.unwrap_or(1);
+    budget.spend(count)?;
+    let transform = |instance: usize| {
+        let get =
+            |values: Option<&[Vec4]>, default| values.map_or(default, |values| values[instance]);
+        Mat4::from_scale_rotation_translation(
+            get(scales.as_deref(), Vec4::ONE).truncate(),
+            // Rounding to bytes or shorts leaves a rotation off unit length.
+            Quat::from_vec4(get(rotations.as_deref(), Vec4::W).normalize_or(Vec4::W)),
+            get(translations.as_deref(), Vec4::ZERO).truncate(),
+        )
+    };
+    Ok((0..count).map(transform).collect())
+}

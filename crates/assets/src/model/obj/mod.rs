@@ -1,0 +1,33 @@
+//! Wavefront OBJ, with its MTL libraries.
+
+mod geometry;
+mod mtl;
+mod polygon;
+mod statements;
+mod texture_map;
+
+use std::path::{Path, PathBuf};
+
+use glam::Mat4;
+
+use super::Model;
+use crate::error::Result;
+use crate::{MaterialData, file};
+
+/// Materials are known by name, and images by path.
+type Builder = super::builder::Builder<Option<String>, PathBuf>;
+
+pub(super) fn load(path: &Path) -> Result<Model> {
+    let mut builder = Builder::new();
+    let text = statements::join_continued_lines(&file::text(&file::read(path)?));
+    let libraries = mtl::Libraries::read(path, &text, &mut builder)?;
+
+    for (name, mesh) in geometry::read(&text, &mut builder)? {
+        let material = builder.material(name.clone(), |builder| match &name {
+            Some(name) => libraries.material(name, builder),
+            None => Ok(MaterialData::default()),
+        })?;
+        builder.add_mesh(&mesh, material, &[Mat4::IDENTITY])?;
+    }
+    builder.finish()
+}

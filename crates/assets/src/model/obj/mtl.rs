@@ -1,0 +1,133 @@
+//! MTL material libraries.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+
+use super::Builder;
+use super::statements::{Tidied, join_continued_lines, statements};
+use super::texture_map::TextureMap;
+use crate::error::{Error, Result, in_file};
+use crate::{AlphaMode, Image, MaterialData, TextureRef, file};
+
+/// Put before a map's keyword, so that `tobj` files it among those it does not know.
+const UNREAD: &str = "unread:";
+
+/// The materials of all of an OBJ file's libraries by name, each with its library's path.
+#[derive(Default)]
+pub(super) struct Libraries(HashMap<String, (PathBuf, tobj::Material)>);
+
+impl Libraries {
+    /// Reads the libraries that the `mtllib` statements in `text` name.
+    pub(super) fn read(obj: &Path, text: &str, builder: &mut Builder) -> Result<Self> {
+        let (mut libraries, mut seen) = (Self::default(), HashSet::new());
+        let lists = statements(text).filter(|statement| statement.keyword == "mtllib");
+        for name in lists.flat_map(|statement| library_names(statement.rest)) {
+            let path = file::resolve(obj, name);
+            if !path.is_file() {
+                builder.ignore(format!("the missing material library `{name}`"));
+            } else if seen.insert(path.clone()) {
+                for material in in_file(&path, || parse(&file::text(&file::read(&path)?)))? {
+                    libraries.0.entry(material.name.clone()).or_insert((path.clone(), material));
+                }
+            }
+        }
+        Ok(libraries)
+    }
+
+    pub(super) fn material(&self, name: &str, builder: &mut Builder) -> Result<MaterialData> {
+        match self.0.get(name) {
+            Some((path, material)) => in_file(path, || convert(material, path, builder)),
+            None => {
+                builder.ignore(format!("the undefined material `{name}`"));
+                Ok(MaterialData { name: name.to_owned(), ..MaterialData::default() })
+            }
+        }
+    }
+}
+
+/// Spaces part the names in a list, but also occur within a name.
+fn library_names(list: &str) -> Vec<&str> {
+    let words: Vec<_> = list.split_whitespace().collect();
+    let is_library = |word: &&str| file::extension(word.as_ref()) == "mtl";
+    if words.iter().all(is_library) { words } else { vec![list.trim_matches('"')] }
+}
+
+fn parse(text: &str) -> Result<Vec<tobj::Material>> {
+    let mut tidied = Tidied::default();
+    for statement in statements(&join_continued_lines(text)) {
+        let values = statement.values();
+        match (statement.keyword.to_ascii_lowercase().as_str(), values.clone().count()) {
+            ("newmtl", _) => tidied.push(&statement, "newmtl", [statement.name().as_str()]),
+            ("kd", 1 | 3..) => tidied.push(&statement, "Kd", values.cycle().take(3)),
+            ("kd", _) => {
+                return Err(statement.locate(Error::invalid("Kd needs one number or three")));
+            }
+            ("ke", 1 | 3..) => tidied.push(&statement, "Ke", values.cycle().take(3)),
+            ("d", _) => tidied.push(&statement, "d", values.last()),
+            ("tr", _) => tidied.push(&statement, "Tr", values.last()),
+            ("illum", _) => tidied.push(&statement, "illum", values),
+            _ if statement.rest.is_empty() => {}
+            ("map_kd", _) => tidied.push(&statement, "map_Kd", [statement.rest]),
+            ("map_d", _) => tidied.push(&statement, "map_d", [statement.rest]),
+            (map, _)
+                if map.starts_with("map_")
+                    || ["bump", "decal", "disp", "norm", "refl"].contains(&map) =>
+            {
+                tidied.push(&statement, &format!("{UNREAD}{}", statement.keyword), []);
+            }
+            _ => {}
+        }
+    }
+    Ok(tidied.parse(|reader| tobj::load_mtl_buf(reader))?.0)
+}
+
+fn convert(
+    material: &tobj::Material,
+    library: &Path,
+    builder: &mut Builder,
+) -> Result<MaterialData> {
+    for map in material.unknown_param.keys().filter_map(|key| key.strip_prefix(UNREAD)) {
+        builder.ignore(format!("`{map}` maps"));
+    }
+    if material.emissive.is_some_and(|emission| emission != [0.0; 3]) {
+        builder.ignore("emission");
+    }
+    let color_map = material.diffuse_texture.as_deref().map(TextureMap::parse).transpose()?;
+    let alpha_map = material.dissolve_texture.as_deref().map(TextureMap::parse).transpose()?;
+    // Naming the colour map again is how exporters say that its alpha counts.
+    let color_has_alpha =
+        color_map.as_ref().zip(alpha_map.as_ref()).is_some_and(|(a, b)| a.file == b.file);
+    if alpha_map.is_some() && !color_has_alpha {
+        builder.ignore("`map_d` maps");
+    }
+
+    let transparency = material.unknown_param.get("Tr").and_then(|value| value.parse::<f32>().ok());
+    let opacity = material.dissolve.or(transparency.map(|value| 1.0 - value)).unwrap_or(1.0);
+    let alpha = if opacity < 1.0 || color_has_alpha { AlphaMode::Blend } else { AlphaMode::Opaque };
+
+    let mut color = material.diffuse.map_or(Vec3::ONE, Vec3::from);
+    let mut texture = None;
+    if let Some(map) = color_map {
+        let path = file::resolve(library, map.file);
+        if path.is_file() {
+            let image = builder.image(path.clone(), alpha, || Image::load(path))?;
+            texture = Some(TextureRef { image, ..map.sampling });
+        } else {
+            builder.ignore(format!("the missing texture `{}`", map.file));
+        }
+        // The map is multiplied by Kd, but Maya writes black there to mean "see the map".
+        if color == Vec3::ZERO {
+            color = Vec3::ONE;
+        }
+    }
+    Ok(MaterialData {
+        name: material.name.clone(),
+        base_color: color.extend(opacity.clamp(0.0, 1.0)),
+        texture,
+        alpha,
+        double_sided: false,
+        unlit: material.illumination_model == Some(0),
+    })
+}

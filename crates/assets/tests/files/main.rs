@@ -1,0 +1,13 @@
+//! One binary, so that the tests link once. Expected values come from geometry or from the formats'
+//! specifications, never from the loaders' own output.
+
+mod gltf;
+mod gltf_faults;
+mod gltf_file;
+mod images;
+mod meshes;
+mod mips;
+mod obj;
+mod real_models;
+mod sheets;
+mod support;
