@@ -48,6 +48,11 @@ impl ComputePipeline {
         self.group_size
     }
 
+    /// What the kernel declares.
+    pub fn interface(&self) -> &Arc<Interface> {
+        self.pipeline.interface()
+    }
+
     /// New bindings for this pipeline, with nothing set.
     pub fn bindings(&self) -> Bindings {
         Bindings::new(self.pipeline.interface())

@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use massdraw_device::Recording;
+use massdraw_memory::Format;
 
 use crate::descriptors::Descriptor;
 use crate::interface::Block;
@@ -10,6 +11,9 @@ use crate::{Bind, Bound, DeclarationKind, Error, Interface, Resource, Result, Un
 /// The values for one pipeline's buffers, textures, samplers and uniforms, set by name.
 ///
 /// Each dispatch or draw uses the values that were set when it was recorded. Uniforms start as zero.
+///
+/// A sampler that is not set follows its name, as in Unity: `samplerGrass` and `sampler_Grass` are
+/// those of the textures `Grass` and `_Grass`, and `my_point_clamp_sampler` is what it says.
 #[derive(Clone)]
 pub struct Bindings {
     interface: Arc<Interface>,
@@ -92,6 +96,25 @@ impl Bindings {
         }
     }
 
+    /// The format in which the shader sees each storage texture that it uses, in the order of its
+    /// declarations. `None` for one that is not set.
+    pub fn storage_formats(&self) -> impl Iterator<Item = Option<Format>> {
+        let used =
+            self.interface.declarations.iter().zip(&self.resources).filter(|(it, _)| it.used);
+        used.filter_map(|(declaration, bound)| {
+            let DeclarationKind::StorageTexture { numeric, .. } = declaration.kind else {
+                return None;
+            };
+            let format = |resource: &Resource| match resource {
+                Resource::Texture(texture, _) => {
+                    texture.format().without_srgb().as_numeric(numeric)
+                }
+                _ => None,
+            };
+            Some(bound.as_ref().and_then(|bound| bound.with(format)))
+        })
+    }
+
     fn bind_address(&mut self, name: &str, resource: Resource) -> Result<&mut Self> {
         let Interface { uniforms, declarations, device, .. } = &*self.interface;
         if !uniforms.get(name).is_some_and(|places| places[0].1.is_address) {
@@ -130,7 +153,10 @@ impl Bindings {
                 (None, DeclarationKind::Uniforms(_)) => {
                     Descriptor::of_range(&massdraw_memory::stage(recording, &self.blocks[index])?)
                 }
-                (None, _) => return Err(Error::Unset(declaration.name().to_owned())),
+                (None, _) => match self.interface.implied_samplers[index] {
+                    Some(implied) => implied.descriptor(&self.interface, &self.resources)?,
+                    None => return Err(Error::Unset(declaration.name().to_owned())),
+                },
             };
             descriptors.push((index as u32, declaration.kind.raw(), descriptor));
         }

@@ -80,10 +80,14 @@ impl Descriptor {
                 Resource::Texture(texture, _),
             ) => view(texture, TextureUse::Storage, shape, numeric).map(Self::Image),
             (DeclarationKind::Sampler, Resource::Sampler(sampler)) => {
-                Ok(Self::Image(vk::DescriptorImageInfo::default().sampler(sampler.raw())))
+                Ok(Self::of_sampler(sampler.raw()))
             }
             _ => Err(mismatch()),
         }
+    }
+
+    pub fn of_sampler(sampler: vk::Sampler) -> Self {
+        Self::Image(vk::DescriptorImageInfo::default().sampler(sampler))
     }
 
     /// Robust access keeps shaders within the range. An empty one is a null descriptor.
@@ -99,7 +103,7 @@ impl Descriptor {
     }
 }
 
-fn sampler_for(
+pub(crate) fn sampler_for(
     texture: &Texture,
     chosen: Option<&Sampler>,
     numeric: Numeric,

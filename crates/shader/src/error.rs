@@ -30,6 +30,8 @@ pub enum Error {
         "the slice for `{name}` starts at byte {offset}; this device needs a multiple of {multiple}"
     )]
     Misaligned { name: String, offset: u64, multiple: u64 },
+    #[error("`{name}` cannot be a {format:?} texture: {why}")]
+    WrongFormat { name: String, format: massdraw_memory::Format, why: &'static str },
     #[error("these bindings were made for another pipeline")]
     WrongInterface,
     #[error("a {wanted:?} shader is needed, not a {given:?} one")]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 use ash::vk;
 use massdraw_device::Device;
 
+use crate::implied_sampler::ImpliedSampler;
 use crate::uniform::{Field, fields};
-use crate::{Declaration, DeclarationKind, Error, Result, Shader, Stage};
+use crate::{Declaration, DeclarationKind, Error, Result, Shader, Stage, UniformShape};
 
 /// All that the stages of a pipeline declare, joined by name, and its Vulkan layout.
 pub struct Interface {
@@ -14,6 +15,8 @@ pub struct Interface {
     /// A declaration's index is its binding number in set 0.
     pub(crate) declarations: Vec<Declaration>,
     pub(crate) uniforms: HashMap<String, Vec<(Block, Field)>>,
+    /// For each declaration that is a sampler, what its name says.
+    pub(crate) implied_samplers: Vec<Option<ImpliedSampler>>,
     pub(crate) push_size: u32,
     pub(crate) stages: vk::ShaderStageFlags,
     pub(crate) layout: vk::PipelineLayout,
@@ -35,12 +38,15 @@ impl Interface {
             shaders: shaders.iter().map(|&shader| shader.clone()).collect(),
             declarations: Vec::new(),
             uniforms: HashMap::new(),
+            implied_samplers: Vec::new(),
             push_size: 0,
             stages: vk::ShaderStageFlags::empty(),
             layout: vk::PipelineLayout::null(),
             set_layout: vk::DescriptorSetLayout::null(),
         };
         shaders.iter().try_for_each(|shader| interface.add(shader))?;
+        let all = &interface.declarations;
+        interface.implied_samplers = all.iter().map(|it| ImpliedSampler::of(it, all)).collect();
         interface.check_limits()?;
         interface.create_layouts()?;
         Ok(Arc::new(interface))
@@ -54,6 +60,11 @@ impl Interface {
     /// The resources of all stages.
     pub fn declarations(&self) -> &[Declaration] {
         &self.declarations
+    }
+
+    /// The name and type of each uniform and push constant, in no order.
+    pub fn uniforms(&self) -> impl Iterator<Item = (&str, UniformShape)> {
+        self.uniforms.iter().map(|(name, places)| (name.as_str(), places[0].1.shape))
     }
 
     /// The Vulkan pipeline layout.

@@ -6,17 +6,26 @@
 #![allow(unsafe_code)]
 
 mod bindings;
+mod cache;
+#[cfg(feature = "compile")]
+pub mod compile;
 mod descriptors;
+mod editor;
 mod error;
+mod implied_sampler;
 mod interface;
+mod pipeline_cache;
 mod reflect;
 mod resource;
 mod shader;
 mod stage;
 mod types;
 mod uniform;
+mod variants;
+mod watch;
 
 pub use bindings::Bindings;
+pub use cache::DiskCache;
 pub use error::{Error, Result};
 pub use interface::Interface;
 pub use resource::{Bind, Bound, Resource, Slot};
@@ -24,3 +33,5 @@ pub use shader::{Declaration, DeclarationKind, Shader, Stage};
 pub use stage::{Pipeline, StageModule};
 pub use types::{Member, Scalar, Type};
 pub use uniform::{Uniform, UniformShape};
+pub use variants::DispatchPart;
+pub use watch::WatchedFiles;

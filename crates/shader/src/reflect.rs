@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use massdraw_memory::{Numeric, Shape};
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, Op, StorageClass};
+use rspirv::spirv::{
+    BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, Op, SourceLanguage, StorageClass,
+};
 
 use crate::shader::Reflected;
 use crate::{Declaration, DeclarationKind, Member, Scalar, Stage, Type};
@@ -16,7 +18,7 @@ type Result<T> = std::result::Result<T, String>;
 /// An id, and a member of it.
 type Target = (u32, Option<u32>);
 
-pub(crate) fn reflect(module: Module) -> Result<Reflected> {
+pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
     let index = Index::new(&module);
     let (stage, function, entry) = match module.entry_points.first().map(|it| &it.operands[..]) {
         Some(
@@ -69,6 +71,7 @@ pub(crate) fn reflect(module: Module) -> Result<Reflected> {
     let group_size = index.group_size(&module, function)?;
     Ok(Reflected {
         module,
+        hash,
         stage,
         entry,
         group_size,
@@ -107,11 +110,14 @@ struct Index<'a> {
     globals: HashMap<u32, &'a Instruction>,
     names: HashMap<Target, &'a str>,
     decorations: HashMap<(Target, Decoration), &'a [Operand]>,
+    from_hlsl: bool,
 }
 
 impl<'a> Index<'a> {
     fn new(module: &'a Module) -> Self {
-        let mut index = Self::default();
+        let hlsl = Operand::SourceLanguage(SourceLanguage::HLSL);
+        let from_hlsl = module.debug_string_source.iter().any(|it| it.operands.contains(&hlsl));
+        let mut index = Self { from_hlsl, ..Self::default() };
         index
             .globals
             .extend(module.types_global_values.iter().filter_map(|it| Some((it.result_id?, it))));
@@ -215,6 +221,10 @@ impl<'a> Index<'a> {
             }
         };
         names.retain(|name| !name.is_empty());
+        if self.from_hlsl {
+            // Buffers of one element type share a block, which is named after the first of them.
+            names.truncate(1);
+        }
         if names.is_empty() {
             return Err("a resource has no name; compile without stripping names".to_owned());
         }
@@ -278,11 +288,12 @@ impl<'a> Index<'a> {
                 if self.has(holder, Decoration::RowMajor) {
                     strides.reverse();
                 }
-                Type::Numbers {
-                    scalar,
-                    rows: (rows, strides[0]),
-                    columns: (word(ty, 1)?.clamp(1, 4), strides[1]),
+                let mut axes = [(rows, strides[0]), (word(ty, 1)?.clamp(1, 4), strides[1])];
+                if self.from_hlsl {
+                    // Compilers make each HLSL row a SPIR-V column.
+                    axes.reverse();
                 }
+                Type::Numbers { scalar, rows: axes[0], columns: axes[1] }
             }
             Op::TypeArray | Op::TypeRuntimeArray => Type::Array {
                 element: Box::new(self.layout(word(ty, 0)?, holder, depth + 1)?),

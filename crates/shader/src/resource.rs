@@ -64,6 +64,11 @@ impl Bound {
 pub trait Bind {
     /// What to bind.
     fn bound(&self) -> Bound;
+
+    /// The one-element buffer that HLSL's `Append`, `Consume` and `IncrementCounter` count in.
+    fn counter(&self) -> Option<Bound> {
+        None
+    }
 }
 
 impl<T: Pod> Bind for Buffer<T> {
@@ -113,5 +118,9 @@ impl Bind for Bound {
 impl<T: Bind + ?Sized> Bind for &T {
     fn bound(&self) -> Bound {
         (**self).bound()
+    }
+
+    fn counter(&self) -> Option<Bound> {
+        (**self).counter()
     }
 }

@@ -25,6 +25,8 @@ pub struct Shader(pub(crate) Arc<Reflected>);
 #[derive(Debug)]
 pub(crate) struct Reflected {
     pub module: rspirv::dr::Module,
+    /// Of the binary that was read.
+    pub hash: blake3::Hash,
     pub stage: Stage,
     pub entry: String,
     pub group_size: [u32; 3],
@@ -86,12 +88,19 @@ impl Shader {
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
         let module =
             rspirv::dr::load_bytes(bytes).map_err(|error| Error::BadSpirv(error.to_string()))?;
-        reflect::reflect(module).map(|reflected| Self(Arc::new(reflected))).map_err(Error::BadSpirv)
+        reflect::reflect(module, blake3::hash(bytes))
+            .map(|reflected| Self(Arc::new(reflected)))
+            .map_err(Error::BadSpirv)
     }
 
     /// The stage that the shader is for.
     pub fn stage(&self) -> Stage {
         self.0.stage
+    }
+
+    /// The name of the entry point.
+    pub fn entry_name(&self) -> &str {
+        &self.0.entry
     }
 
     /// Fails unless the shader is for `wanted`.

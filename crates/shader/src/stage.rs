@@ -9,6 +9,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
+use crate::pipeline_cache::PipelineCache;
 use crate::{Bindings, Error, Interface, Result, Shader};
 
 /// One stage of an [`Interface`] as a Vulkan module, ready to go into a pipeline.
@@ -124,8 +125,10 @@ impl Pipeline {
             vk::PipelineCache,
         ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<Arc<Self>> {
-        let made = create(vk::PipelineCache::null()).map_err(|(_, error)| error);
+        let cache = PipelineCache::open(interface)?;
+        let made = create(cache.raw).map_err(|(_, error)| error);
         let raw = interface.device.check(made)?[0];
+        cache.save();
         Ok(Arc::new(Self { raw, bind_point, interface: interface.clone() }))
     }
 

@@ -18,7 +18,7 @@ pub struct UniformShape {
 impl UniformShape {
     /// Whether a uniform of this shape can be set to a value of shape `given`. A shorter array
     /// sets the first elements.
-    pub(crate) fn accepts(self, given: Self) -> bool {
+    pub fn accepts(self, given: Self) -> bool {
         let fits = match (self.len, given.len) {
             (Some(room), Some(len)) => len <= room,
             (room, len) => room == len,
@@ -90,6 +90,7 @@ vectors!(Scalar::Int(4), i32, glam::IVec2, glam::IVec3, glam::IVec4);
 vectors!(Scalar::Uint(4), u32, glam::UVec2, glam::UVec3, glam::UVec4);
 uniforms!(Scalar::Float(8), 1 x 1, |it| [it]; f64);
 uniforms!(Scalar::Uint(8), 1 x 1, |it| [it]; u64);
+uniforms!(Scalar::Uint(8), 1 x 1, |it| [it as u64]; usize);
 uniforms!(Scalar::Uint(4), 1 x 1, |it| [u32::from(it)]; bool);
 uniforms!(Scalar::Float(4), 3 x 1, |it| it.to_array(); glam::Vec3A);
 uniforms!(Scalar::Float(4), 4 x 1, |it| it.to_array(); glam::Quat);

@@ -1,0 +1,64 @@
+//! Unity's HLSL, with Direct3D's results, on top of glslang.
+//!
+//! The text is preprocessed, checked against `refusals`, corrected by `rewrites` and `folding`,
+//! given the parts of the `prelude` that it needs, compiled, and corrected again by `passes`.
+
+mod advice;
+mod declarations;
+mod folding;
+mod passes;
+mod pragmas;
+mod prelude;
+mod refusals;
+mod rewrites;
+mod tokens;
+
+pub use pragmas::Pragmas;
+
+use super::includes::MAIN_FILE;
+use super::shaderc::{Job, file_name};
+use super::{CompileError, CompileOptions, Compiled, Result};
+use tokens::Tokens;
+
+/// Our stand-ins for Unity's own headers, used when no file of that name is found.
+pub const UNITY_HEADERS: [(&str, &str); 2] = [
+    ("HLSLSupport.cginc", include_str!("include/HLSLSupport.cginc")),
+    (UNITY_CG, include_str!("include/UnityCG.cginc")),
+];
+const UNITY_CG: &str = "UnityCG.cginc";
+
+pub fn compile(job: &Job<'_>) -> Result<Compiled> {
+    let platform = include_str!("include/platform.hlsl");
+    let main =
+        format!("{platform}#line 1 \"{}\"\n{}", file_name(MAIN_FILE), job.includes.source.text);
+    let written = Tokens::read(&job.preprocess(&main)?);
+    let declared = declarations::declarations(&written);
+    let refuse = |(index, message)| {
+        let place = written.place(index);
+        CompileError::from(job.includes.diagnostic(place.file, Some(place.line), message))
+    };
+    if declared.iter().all(|found| found.name != job.entry) {
+        let message =
+            format!("`#pragma kernel {}` names no function; correct either name", job.entry);
+        return Err(job.includes.diagnostic(MAIN_FILE, None, message).into());
+    }
+    refusals::check_source(&written, &declared).map_err(refuse)?;
+
+    let mut tokens = written.clone();
+    rewrites::apply(&mut tokens);
+    let prelude = prelude::for_tokens(&tokens, job.includes.included(UNITY_CG));
+    // The defines have been expanded, and must not reach the prelude.
+    let options = CompileOptions::default().cache(job.options.cache.clone());
+    let job = Job { options: &options, ..*job };
+    let words = folding::compile_guarded(&tokens, |tokens| {
+        let text = format!("{}{}", prelude.text, tokens.to_source());
+        job.compile(&text, &text)
+    });
+    let module = rspirv::dr::load_words(words.map_err(advice::add)?);
+    let module = module.map_err(|error| CompileError::Compiler(error.to_string()))?;
+    refusals::check_resources(&written, &declared, &module).map_err(refuse)?;
+
+    let inputs = declared.into_iter().filter(|found| found.is_input(&written));
+    let globals = inputs.map(|found| found.name).collect();
+    Ok(Compiled { words: passes::apply(module, prelude.marks_mul), globals })
+}

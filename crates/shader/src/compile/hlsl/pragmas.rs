@@ -1,0 +1,85 @@
+use crate::compile::text::{self, is_identifier};
+use crate::compile::{CompileError, CompileOptions, Diagnostic, Result};
+
+/// What a file's `#pragma kernel` and `#pragma multi_compile` lines say.
+///
+/// As in Unity, they count only in the main file, and whatever `#if` stands around them.
+#[derive(Debug, Default)]
+pub struct Pragmas {
+    /// Each kernel's name, and its defines as `NAME` or `NAME=VALUE`.
+    pub kernels: Vec<(String, Vec<String>)>,
+    /// Keywords that exclude each other. The first is the default, and underscores mean none.
+    keyword_sets: Vec<Vec<String>>,
+}
+
+impl Pragmas {
+    pub fn read(file: &str, text: &str) -> Result<Self> {
+        let mut pragmas = Self::default();
+        for (line, name, mut words) in text::pragmas(text) {
+            if name == "kernel" {
+                if !words.first().is_some_and(|kernel| is_identifier(kernel)) {
+                    let message = "`#pragma kernel` needs the name of a function".into();
+                    return Err(Diagnostic { file: file.into(), line: Some(line), message }.into());
+                }
+                let kernel = words.remove(0);
+                let defines = words.join(" ").replace(" =", "=").replace("= ", "=");
+                pragmas
+                    .kernels
+                    .push((kernel, defines.split_whitespace().map(String::from).collect()));
+            } else if name.starts_with("multi_compile") || name.starts_with("shader_feature") {
+                if name.starts_with("shader_feature") && words.len() == 1 {
+                    words.insert(0, "_".into());
+                }
+                pragmas.keyword_sets.push(words);
+            }
+        }
+        Ok(pragmas)
+    }
+
+    pub fn keywords(&self) -> impl Iterator<Item = &str> {
+        self.keyword_sets.iter().flatten().map(String::as_str).filter(|word| is_keyword(word))
+    }
+
+    /// `options` with the defines of `kernel` and of the chosen keywords.
+    pub fn apply(
+        &self,
+        file: &str,
+        kernel: &str,
+        options: &CompileOptions,
+    ) -> Result<CompileOptions> {
+        let Some((_, defines)) = self.kernels.iter().find(|(name, _)| name == kernel) else {
+            let known = self.kernels.iter().map(|(name, _)| name.clone()).collect();
+            return Err(CompileError::UnknownKernel {
+                file: file.into(),
+                wanted: kernel.into(),
+                known,
+            });
+        };
+        let enabled = &options.keywords;
+        if let Some(wanted) =
+            enabled.iter().find(|&word| self.keywords().all(|known| known != word))
+        {
+            let known = self.keywords().map(String::from).collect();
+            return Err(CompileError::UnknownKeyword {
+                file: file.into(),
+                wanted: wanted.clone(),
+                known,
+            });
+        }
+        let chosen = self.keyword_sets.iter().filter_map(|set| {
+            enabled
+                .iter()
+                .rfind(|word| set.contains(word))
+                .or(set.first())
+                .filter(|word| is_keyword(word))
+        });
+        Ok(chosen.chain(defines).fold(options.clone(), |options, define| {
+            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            options.define(name, value)
+        }))
+    }
+}
+
+fn is_keyword(word: &str) -> bool {
+    word.contains(|c| c != '_')
+}

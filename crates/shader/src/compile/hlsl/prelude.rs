@@ -1,0 +1,35 @@
+//! Puts our own definitions before a file: those that it uses and does not declare itself.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::declarations::declarations;
+use super::passes::{ONE_ID, STRIDE_MARK_ID};
+use super::tokens::Tokens;
+use crate::compile::text::is_word_char;
+
+const INTRINSICS: &str = include_str!("include/intrinsics.hlsl");
+const UNITY_LIBRARY: &str = include_str!("include/unity_library.hlsl");
+
+pub struct Prelude {
+    pub text: String,
+    /// Whether `mul` is ours, so that an unmarked matrix product came from `*`.
+    pub marks_mul: bool,
+}
+
+/// A part of the prelude that defines `name` stands under `#ifdef NEEDS_name`.
+pub fn for_tokens(tokens: &Tokens, with_unity_cg: bool) -> Prelude {
+    let library = [INTRINSICS, if with_unity_cg { UNITY_LIBRARY } else { "" }].concat();
+    let globals = declarations(tokens).into_iter().filter(|found| found.is_global());
+    let declared: HashSet<_> = globals.map(|found| found.name).collect();
+    let used: HashSet<_> = (0..tokens.len()).map(|index| tokens.at(index)).collect();
+
+    let offered =
+        library.split(|c| !is_word_char(c)).filter_map(|word| word.strip_prefix("NEEDS_"));
+    let needed: BTreeSet<_> =
+        offered.filter(|&name| used.contains(name) && !declared.contains(name)).collect();
+    let mut text = format!(
+        "#define MASSDRAW_ONE_ID {ONE_ID}\n#define MASSDRAW_STRIDE_MARK_ID {STRIDE_MARK_ID}\n"
+    );
+    text.extend(needed.iter().map(|name| format!("#define NEEDS_{name}\n")));
+    Prelude { text: text + &library, marks_mul: !declared.contains("mul") }
+}
