@@ -1,6 +1,6 @@
 #version 460
-// Each group reduces every so-manyth tile to one value. A second dispatch, of one group, reduces
-// those. The order depends only on the sizes, so float sums repeat.
+// Each group reduces its share of the tiles to one value, and the last to finish reduces those.
+// The order depends only on the sizes, so float sums repeat.
 #include "common/group.glsl"
 #include "common/number.glsl"
 #include "common/sums.glsl"
@@ -13,6 +13,10 @@ layout(push_constant) uniform Arguments {
     Count count;
     Words source;
     Words target;
+    // A value from each group.
+    Words partial;
+    // The number of groups that have finished, which is zero between dispatches.
+    Words finished;
     uint identity;
 };
 
@@ -31,8 +35,36 @@ uint combine_lanes(uint value) {
     return value;
 }
 
+// Every thread gets the result.
+uint combine_threads(uint value) {
+    value = combine_lanes(value);
+    if (LANE == 0) subgroup_totals[gl_SubgroupID] = value;
+    barrier();
+    value = identity;
+    for (uint other = LANE; other < gl_NumSubgroups; other += gl_SubgroupSize) {
+        value = combine(value, subgroup_totals[other]);
+    }
+    return combine_lanes(value);
+}
+
+shared uint groups_before;
+
+// Hands in this group's value. The last of `groups` to do so can then read them all.
+bool is_last_to_hand_in(uint value, uint groups) {
+    if (THREAD == 0) {
+        atomicStore(partial.at[gl_WorkGroupID.x], value, gl_ScopeDevice, 0, 0);
+        groups_before = atomicAdd(
+            finished.at[0], 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
+    }
+    controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
+        gl_StorageSemanticsBuffer | gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);
+    return groups_before == groups - 1;
+}
+
 void main() {
     uint len = resolve(count), result = identity;
+    uint groups = clamp(tiles_of(len, TILE), 1, gl_NumWorkGroups.x);
+    if (gl_WorkGroupID.x >= groups) return;
     for (uint tile = gl_WorkGroupID.x; tile * TILE < len; tile += gl_NumWorkGroups.x) {
         load_quads(source, tile, len, identity);
         // Adding up the tile apart from the rest loses less to rounding.
@@ -43,14 +75,15 @@ void main() {
         result = combine(result, part);
     }
 
-    result = combine_lanes(result);
-    if (LANE == 0) subgroup_totals[gl_SubgroupID] = result;
-    barrier();
-    if (gl_SubgroupID != 0) return;
-    result = identity;
-    for (uint other = LANE; other < gl_NumSubgroups; other += gl_SubgroupSize) {
-        result = combine(result, subgroup_totals[other]);
+    result = combine_threads(result);
+    if (groups > 1) {
+        if (!is_last_to_hand_in(result, groups)) return;
+        if (THREAD == 0) atomicStore(finished.at[0], 0u, gl_ScopeDevice, 0, 0);
+        result = identity;
+        for (uint group = THREAD; group < groups; group += THREADS) {
+            result = combine(result, atomicLoad(partial.at[group], gl_ScopeDevice, 0, 0));
+        }
+        result = combine_threads(result);
     }
-    result = combine_lanes(result);
-    if (LANE == 0) target.at[gl_WorkGroupID.x] = result;
+    if (THREAD == 0) target.at[0] = result;
 }

@@ -1,4 +1,4 @@
-use gpgpu::primitives::{Bins, Count, Error, Primitives, Reduction};
+use gpgpu::primitives::{Bins, Count, Error, NeighbourGrid, PositionAt, Primitives, Reduction};
 use massdraw_memory::Buffer;
 
 use crate::common::{self, TestResult, message};
@@ -98,6 +98,24 @@ fn parameters_must_make_sense() -> TestResult {
             primitives.histogram(&mut commands, Bins { start, width }, &floats, &words, Count::All),
             Err(Error::BadBins)
         );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_grid_needs_a_position_within_the_element_and_a_usable_radius() -> TestResult {
+    let gpu = common::gpu();
+    let (mut grid, mut commands) = (NeighbourGrid::new(&gpu)?, gpu.commands()?);
+    let points = Buffer::<[f32; 4]>::zeroed(&gpu, 4)?;
+    let mut build =
+        |position, radius| grid.build(&mut commands, &points, position, radius, Count::All);
+    for position in
+        [PositionAt::Xyz(8), PositionAt::Xy(12), PositionAt::Xy(2), PositionAt::Xy(usize::MAX - 3)]
+    {
+        assert_eq!(build(position, 1.0), Err(Error::BadPosition { position, size: 16 }));
+    }
+    for radius in [0.0, -1.0, 1e-30, 1e30, f32::INFINITY] {
+        assert_eq!(build(PositionAt::Xyz(4), radius), Err(Error::BadRadius(radius)));
     }
     Ok(())
 }

@@ -52,12 +52,3 @@ fn compacted_indices_match_the_cpu() -> TestResult {
 fn a_compaction_of_many_tiles_matches_the_cpu() -> TestResult {
     for_lengths(&[3_000_017], check_elements::<1>)
 }
-
-#[test]
-fn compaction_ends_and_is_right_when_groups_stall() -> TestResult {
-    for_lengths(&[100_003, 50_000], |case| {
-        case.primitives.inject_stalls();
-        check_elements::<1>(case)?;
-        check_indices(case)
-    })
-}

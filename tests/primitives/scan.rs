@@ -1,7 +1,8 @@
-use gpgpu::primitives::Number;
+use gpgpu::Buffer;
+use gpgpu::primitives::{Count, Number, Primitives, Reduction};
 
 use crate::cases::{Case, for_each_case, for_lengths, small_float};
-use crate::common::TestResult;
+use crate::common::{self, TestResult};
 
 fn check_scans<T: Number>(case: &mut Case, values: Vec<T>, add: fn(T, T) -> T) -> TestResult {
     let mut sums = vec![T::zeroed()];
@@ -58,4 +59,21 @@ fn a_scan_ends_and_is_right_when_groups_stall() -> TestResult {
         check_unsigned(case)?;
         check_floats(case)
     })
+}
+
+/// On lavapipe this is more than a binding holds, and more tiles than fit in a row of groups.
+#[test]
+fn half_a_gibibyte_is_scanned_and_reduced() -> TestResult {
+    const LEN: u32 = (1 << 27) + 5;
+    let gpu = common::gpu();
+    let (mut primitives, mut commands) = (Primitives::new(&gpu)?, gpu.commands()?);
+    let (ones, sums) = (Buffer::zeroed(&gpu, LEN as usize)?, Buffer::zeroed(&gpu, LEN as usize)?);
+    let (counter, total) = (Buffer::from_slice(&gpu, &[LEN])?, Buffer::<u32>::zeroed(&gpu, 1)?);
+    ones.fill(&mut commands, 1)?;
+    primitives.inclusive_scan(&mut commands, &ones, &sums, Count::Gpu(&counter))?;
+    primitives.reduce(&mut commands, Reduction::Sum, &sums, &total, Count::All)?;
+    commands.submit()?;
+    assert_eq!(sums.slice(sums.len() - 2..)?.read()?, [LEN - 1, LEN]);
+    assert_eq!(total.read()?, [(u64::from(LEN) * u64::from(LEN + 1) / 2) as u32]);
+    Ok(())
 }

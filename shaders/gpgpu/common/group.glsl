@@ -2,6 +2,7 @@
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_EXT_control_flow_attributes : require
+#extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_shuffle : require
@@ -45,4 +46,19 @@ uint group_index() {
 // A tile in order: each subgroup owns a stretch, and takes one piece a lane in each round.
 uint piece_in_tile(uint round, uint rounds) {
     return (gl_SubgroupID * rounds + round) * gl_SubgroupSize + LANE;
+}
+
+// This thread's words of a tile, a round each. Words from `count` on read as `padding`.
+void load_tile(Words words, uint tile, uint count, uint padding, out uint items[ITEMS]) {
+    uint first = tile * TILE + piece_in_tile(0, ITEMS);
+    if ((tile + 1) * TILE <= count) {
+        [[unroll]] for (uint round = 0; round < ITEMS; round++) {
+            items[round] = words.at[first + round * gl_SubgroupSize];
+        }
+        return;
+    }
+    [[unroll]] for (uint round = 0; round < ITEMS; round++) {
+        uint index = first + round * gl_SubgroupSize;
+        items[round] = index < count ? words.at[index] : padding;
+    }
 }

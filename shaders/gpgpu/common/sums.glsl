@@ -2,6 +2,8 @@
 
 // Otherwise integers: signed and unsigned sums have the same bits. Zero is all zeros either way.
 layout(constant_id = 2) const bool ADD_FLOATS = false;
+// The words of a ballot that the device's widest subgroup fills.
+layout(constant_id = 7) const uint BALLOT_WORDS = 4;
 
 uint add(uint a, uint b) {
     return ADD_FLOATS ? floatBitsToUint(uintBitsToFloat(a) + uintBitsToFloat(b)) : a + b;
@@ -46,6 +48,16 @@ Sums sum_subgroups(uint total) {
 Sums sum_lanes(uint value) {
     uint before = sum_of_earlier_lanes(value);
     return Sums(before, subgroupShuffle(add(before, value), gl_SubgroupSize - 1));
+}
+
+// Counts the lanes in a ballot, which may differ from lane to lane.
+Sums count_lanes(uvec4 ballot) {
+    Sums sums = Sums(0, 0);
+    [[unroll]] for (uint word = 0; word < BALLOT_WORDS; word++) {
+        sums.before += bitCount(ballot[word] & gl_SubgroupLtMask[word]);
+        sums.total += bitCount(ballot[word]);
+    }
+    return sums;
 }
 
 Sums sum_threads(uint value) {

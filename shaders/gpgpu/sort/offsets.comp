@@ -20,6 +20,7 @@ Words advance(Words start, uint words) {
 
 void main() {
     uint digit = gl_WorkGroupID.x, entries = tiles_of(resolve(count), keys_per_tile);
+    if (entries <= FEW_TILES) return;
     Words row = advance(table, row_start(digit, entries));
     uint total = 0;
     for (uint stretch = 0; stretch * TILE < entries; stretch++) {

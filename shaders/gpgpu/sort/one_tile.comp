@@ -20,8 +20,8 @@ void reorder(inout uint items[ITEMS]) {
 
 void main() {
     uint len = resolve(count), own_keys[ITEMS], own_values[ITEMS];
-    load_tile(keys, 0, len, own_keys);
-    if (PAIRS) load_tile(values, 0, len, own_values);
+    load_tile(keys, 0, len, LAST_KEY, own_keys);
+    if (PAIRS) load_tile(values, 0, len, 0, own_values);
     for (uint shift = 0; shift < key_bits; shift += DIGIT_BITS) {
         rank(own_keys, shift, key_bits);
         reorder(own_keys);

@@ -3,29 +3,12 @@
 
 // The larger of a tile, and of DIGITS counters for each subgroup.
 layout(constant_id = 6) const uint STAGE_WORDS = 4096;
-// The words of a ballot that the device's widest subgroup fills.
-layout(constant_id = 7) const uint BALLOT_WORDS = 4;
 
 // Holds the counters while keys are ranked, and then the ordered tile.
 shared uint stage[STAGE_WORDS];
 
 // Where in the ordered tile each of this thread's elements belongs.
 uint slots[ITEMS];
-
-// Padding follows the real elements, and as LAST_KEY it stays behind them.
-void load_tile(Words words, uint tile, uint count, out uint items[ITEMS]) {
-    uint first = tile * TILE + piece_in_tile(0, ITEMS);
-    if ((tile + 1) * TILE <= count) {
-        [[unroll]] for (uint round = 0; round < ITEMS; round++) {
-            items[round] = words.at[first + round * gl_SubgroupSize];
-        }
-        return;
-    }
-    [[unroll]] for (uint round = 0; round < ITEMS; round++) {
-        uint index = first + round * gl_SubgroupSize;
-        items[round] = index < count ? words.at[index] : LAST_KEY;
-    }
-}
 
 // Counts the lanes that hold the same digit as this one, with a ballot for each bit.
 Sums count_peers(uint digit) {
@@ -34,15 +17,11 @@ Sums count_peers(uint digit) {
         bool is_set = (digit & 1u << bit) != 0;
         peers &= subgroupBallot(is_set) ^ (is_set ? 0 : ~0u);
     }
-    Sums sums = Sums(0, 0);
-    [[unroll]] for (uint word = 0; word < BALLOT_WORDS; word++) {
-        sums.before += bitCount(peers[word] & gl_SubgroupLtMask[word]);
-        sums.total += bitCount(peers[word]);
-    }
-    return sums;
+    return count_lanes(peers);
 }
 
-// Fills `slots`. Thread d gets back the first slot of digit d.
+// Fills `slots`. Padding follows the real keys, and as LAST_KEY it stays behind them.
+// Thread d gets back the first slot of digit d.
 uint rank(uint keys[ITEMS], uint shift, uint key_bits) {
     uint counters = gl_SubgroupID * DIGITS;
     for (uint digit = LANE; digit < DIGITS; digit += gl_SubgroupSize) stage[counters + digit] = 0;

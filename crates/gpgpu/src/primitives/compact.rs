@@ -4,11 +4,9 @@ use massdraw_memory::Buffer;
 
 use super::operands::{Extent, Operand};
 use super::programs::program;
+use super::tiles::Groups;
 use super::tuning::THREADS;
 use super::{Count, Primitives, Result};
-
-/// About how many words one group gathers.
-const GATHERED_BY_A_GROUP: u32 = 8 * THREADS;
 
 impl Primitives {
     /// Copies the elements whose flags are not zero to the start of `output`, in order, and sets
@@ -37,14 +35,13 @@ impl Primitives {
         let indices = self.spare_keys.take(&self.gpu, extent.capacity)?;
         self.pack(commands, None, flags, &indices, kept, extent)?;
         let extent = Extent { count: Count::Gpu(kept), ..extent };
-        let tile_size = GATHERED_BY_A_GROUP.div_ceil(words);
-        let groups = self.groups_for(commands, extent, tile_size)?;
+        let items = self.tuning.stream_items;
+        let groups = Groups::at_least(self.looping_groups(extent.capacity * words, items));
         self.programs
-            .call(program!("gather"), &[("WORDS", words)], extent)?
+            .call(program!("compact/gather"), &[("ITEMS", items), ("WORDS", words)], extent)?
             .bind("indices", &indices)?
             .bind("source", input)?
             .bind("target", output)?
-            .set("tile_size", tile_size)?
             .dispatch(commands, &groups)
     }
 
@@ -77,14 +74,27 @@ impl Primitives {
         kept: &Buffer<u32>,
         extent: Extent,
     ) -> Result<()> {
-        let items = self.tuning.scan_items;
-        let constants =
-            [("ITEMS", items), ("INDICES", source.is_none().into()), ("STALL", self.stalls.into())];
-        let mut call = self.programs.call(program!("compact"), &constants, extent)?;
-        call.bind("flags", flags)?.bind("target", target)?.bind("kept", kept)?;
-        if let Some(source) = source {
-            call.bind("source", source)?;
+        let items = self.tuning.compact_items;
+        let groups = self.looping_groups(extent.capacity, items);
+        let mark_words = extent.capacity.div_ceil(THREADS * items) * THREADS;
+        let marks = self.table.take(&self.gpu, groups + mark_words)?;
+        let constants = [
+            ("ITEMS", items),
+            ("BALLOT_WORDS", self.tuning.ballot_words),
+            ("INDICES", source.is_none().into()),
+            ("ALONE", (groups == 1).into()),
+        ];
+        if groups > 1 {
+            let mut mark = self.programs.call(program!("compact/mark"), &constants[..1], extent)?;
+            mark.bind("flags", flags)?.bind("marks", &marks)?;
+            mark.dispatch(commands, &Groups::at_least(groups))?;
         }
-        self.dispatch_look_back(commands, &mut call, extent, THREADS * items)
+        let mut pack = self.programs.call(program!("compact/pack"), &constants, extent)?;
+        pack.bind("flags", flags)?.bind("marks", &marks)?;
+        pack.bind("target", target)?.bind("kept", kept)?;
+        if let Some(source) = source {
+            pack.bind("source", source)?;
+        }
+        pack.dispatch(commands, &Groups::at_least(groups))
     }
 }

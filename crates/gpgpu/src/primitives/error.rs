@@ -28,4 +28,10 @@ pub enum Error {
     TooManyBits(u32),
     #[error("bins need a finite start and a positive, finite width")]
     BadBins,
+    #[error(
+        "a position at {position:?} is not whole, aligned floats within an element of {size} bytes"
+    )]
+    BadPosition { position: super::PositionAt, size: usize },
+    #[error("a grid's radius must be positive, with a square that `f32` can hold; it is {0}")]
+    BadRadius(f32),
 }

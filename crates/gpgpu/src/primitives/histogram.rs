@@ -34,7 +34,8 @@ impl Primitives {
         let operands =
             [Operand::read("input", input), Operand::written("output", output).of_any_length()];
         let extent = self.check(commands, count, &operands)?;
-        let groups = Groups::at_least(self.looping_groups(extent));
+        let groups =
+            Groups::at_least(self.looping_groups(extent.capacity, self.tuning.stream_items));
         let constants = [("ITEMS", self.tuning.stream_items), ("NUMBER", T::KIND)];
         output.fill(commands, 0)?;
         self.programs

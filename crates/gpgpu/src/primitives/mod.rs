@@ -1,4 +1,5 @@
-//! Reduce, scan, compact, histogram and sort, on typed buffers, with counts from the CPU or the GPU.
+//! Reduce, scan, compact, histogram, sort and a neighbour grid, on typed buffers, with counts from
+//! the CPU or the GPU.
 //!
 //! ```no_run
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -19,6 +20,7 @@
 
 mod compact;
 mod error;
+mod grid;
 mod histogram;
 mod number;
 mod operands;
@@ -33,6 +35,7 @@ mod tuning;
 use massdraw_device::{Gpu, vk};
 
 pub use self::error::{Error, Result};
+pub use self::grid::{NeighbourGrid, PositionAt};
 pub use self::histogram::Bins;
 pub use self::number::Number;
 pub use self::operands::Count;
@@ -54,7 +57,9 @@ pub struct Primitives {
     programs: Programs,
     /// Indirect arguments and look-back states.
     control: Scratch,
-    /// The sort's counts, or a reduction's partial results.
+    /// A reduction's counter, which it leaves at zero.
+    finished_groups: Scratch,
+    /// A sort's counts, a compaction's marks, or a reduction's partial results.
     table: Scratch,
     /// The other side of a sort's keys, or a compaction's indices.
     spare_keys: Scratch,
@@ -77,6 +82,7 @@ impl Primitives {
             tuning: Tuning::of(gpu.adapter()),
             programs: Programs::new(gpu),
             control: Scratch::default(),
+            finished_groups: Scratch::default(),
             table: Scratch::default(),
             spare_keys: Scratch::default(),
             spare_values: Scratch::default(),
@@ -84,7 +90,7 @@ impl Primitives {
         })
     }
 
-    /// For tests: from now on, most groups of a scan or compaction seem to the others never to
+    /// For tests: from now on, most groups of a scan seem to the others never to
     /// advance, as Vulkan allows. Results stay right, and come much later.
     pub fn inject_stalls(&mut self) {
         self.stalls = true;

@@ -23,12 +23,6 @@ pub(super) struct Extent<'a> {
     pub capacity: u32,
 }
 
-impl Extent<'_> {
-    pub fn exactly(capacity: u32) -> Self {
-        Self { count: Count::All, capacity }
-    }
-}
-
 /// One of a call's buffers.
 #[derive(Clone, Copy)]
 pub(super) struct Operand<'a> {

@@ -1,7 +1,7 @@
 use massdraw_device::Commands;
 use massdraw_memory::Buffer;
 
-use super::operands::{Extent, Operand};
+use super::operands::Operand;
 use super::programs::program;
 use super::tiles::Groups;
 use super::{Count, Number, Primitives, Result};
@@ -29,7 +29,7 @@ impl Primitives {
     ) -> Result<()> {
         let operands = [Operand::read("input", input), Operand::written("result", result).single()];
         let extent = self.check(commands, count, &operands)?;
-        let groups = self.looping_groups(extent);
+        let groups = self.looping_groups(extent.capacity, self.tuning.stream_items);
         let identity = match reduction {
             Reduction::Sum => T::zeroed(),
             Reduction::Min => T::HIGHEST,
@@ -41,19 +41,13 @@ impl Primitives {
             ("ADD_FLOATS", T::IS_FLOAT),
             ("REDUCTION", reduction as u32),
         ];
-        let mut reduce = |source: &Buffer<T>, extent, target: &Buffer<T>| {
-            self.programs
-                .call(program!("reduce"), &constants, extent)?
-                .bind("source", source)?
-                .bind("target", target)?
-                .set("identity", identity.bits())?
-                .dispatch(commands, &Groups::at_least(target.len() as u32))
-        };
-        if groups == 1 {
-            return reduce(input, extent, result);
-        }
-        let partial = self.table.take(&self.gpu, groups)?.cast()?;
-        reduce(input, extent, &partial)?;
-        reduce(&partial, Extent::exactly(groups), result)
+        self.programs
+            .call(program!("reduce"), &constants, extent)?
+            .bind("source", input)?
+            .bind("target", result)?
+            .bind("partial", self.table.take(&self.gpu, groups)?)?
+            .bind("finished", self.finished_groups.take(&self.gpu, 1)?)?
+            .set("identity", identity.bits())?
+            .dispatch(commands, &Groups::at_least(groups))
     }
 }

@@ -67,7 +67,7 @@ impl Primitives {
         let items = self.tuning.scan_items;
         let constants =
             [("ITEMS", items), ("ADD_FLOATS", T::IS_FLOAT), ("STALL", self.stalls.into())];
-        let mut call = self.programs.call(program!("scan"), &constants, extent)?;
+        let mut call = self.programs.call(program!("scan/scan"), &constants, extent)?;
         call.bind("source", input)?.bind("target", output)?;
         match kind {
             Scan::Inclusive => _ = call.set("inclusive", 1)?,

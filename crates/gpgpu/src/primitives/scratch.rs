@@ -1,9 +1,10 @@
+use bytemuck::Pod;
 use massdraw_device::Gpu;
 use massdraw_memory::Buffer;
 
 use super::Result;
 
-/// Words that are kept from call to call. No call relies on what an earlier one left in them.
+/// Words that are kept from call to call. They start as zeros, and growing does not keep them.
 #[derive(Default)]
 pub(super) struct Scratch(Option<Buffer<u32>>);
 
@@ -20,5 +21,10 @@ impl Scratch {
             }
         };
         Ok(self.0.insert(buffer).slice(..len)?)
+    }
+
+    /// Exactly `len` elements of whole words.
+    pub fn take_as<T: Pod>(&mut self, gpu: &Gpu, len: u32) -> Result<Buffer<T>> {
+        Ok(self.take(gpu, len * (size_of::<T>() as u32 / 4))?.cast()?)
     }
 }

@@ -112,11 +112,12 @@ impl Primitives {
             values: from.values.as_ref().map(|_| self.spare_values.take(gpu, len)).transpose()?,
         };
         let tiles = self.groups_for(commands, extent, tile_size)?;
-        let mut offsets =
-            self.programs.call(program!("sort/offsets"), &[("ITEMS", OFFSETS_ITEMS)], extent)?;
+        let few_tiles = ("FEW_TILES", self.tuning.few_tiles);
+        let scanning = [("ITEMS", OFFSETS_ITEMS), few_tiles];
+        let mut offsets = self.programs.call(program!("sort/offsets"), &scanning, extent)?;
         offsets.bind("table", &table)?.set("keys_per_tile", tile_size)?;
-        let mut scatter =
-            self.programs.call(program!("sort/scatter"), &constants.ranking(), extent)?;
+        let scattering = [&constants.ranking()[..], &[few_tiles]].concat();
+        let mut scatter = self.programs.call(program!("sort/scatter"), &scattering, extent)?;
 
         let passes = key_bits.div_ceil(digit_bits);
         for pass in 0..passes {
@@ -134,7 +135,9 @@ impl Primitives {
             if copy {
                 std::mem::swap(&mut from, &mut to);
             }
-            offsets.dispatch(commands, &Groups::at_least(digits))?;
+            if len > self.tuning.few_tiles * tile_size {
+                offsets.dispatch(commands, &Groups::at_least(digits))?;
+            }
             run(&mut scatter, &from, &to, commands)?;
             std::mem::swap(&mut from, &mut to);
         }

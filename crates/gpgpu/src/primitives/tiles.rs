@@ -1,4 +1,4 @@
-//! Dispatches of one group for each tile of the input.
+//! How many groups a dispatch needs, when its count may be on the GPU.
 
 use massdraw_device::Commands;
 use massdraw_memory::Buffer;
@@ -16,6 +16,8 @@ const CONTROL_HEADER: u32 = 4;
 const STATE_WORDS: u32 = 2;
 /// The words of state that a thread clears, at most.
 const CLEARED_BY_A_THREAD: u32 = 16;
+/// Keeps loops well short of the 65,535 turns after which Mesa ends them.
+const MOST_WORDS_FOR_A_THREAD: u32 = 8192;
 
 /// The size of a dispatch.
 pub(super) enum Groups {
@@ -61,10 +63,11 @@ impl Primitives {
         call.dispatch(commands, &known_groups(extent, tile_size).unwrap_or(Groups::OnGpu(control)))
     }
 
-    /// For a kernel whose groups loop over the tiles: enough groups to fill the device.
-    pub(super) fn looping_groups(&self, extent: Extent) -> u32 {
-        let tiles = extent.capacity.div_ceil(THREADS * self.tuning.stream_items);
-        tiles.clamp(1, self.tuning.looping_groups)
+    /// For a kernel whose groups loop over tiles of `items` words a thread: enough groups to fill
+    /// the device. Such a kernel needs no indirect dispatch, as idle groups are few.
+    pub(super) fn looping_groups(&self, words: u32, items: u32) -> u32 {
+        let fewest = words.div_ceil(THREADS * MOST_WORDS_FOR_A_THREAD);
+        words.div_ceil(THREADS * items).min(self.tuning.looping_groups).max(fewest).max(1)
     }
 
     fn prepare(

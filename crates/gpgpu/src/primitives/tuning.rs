@@ -10,12 +10,16 @@ const COUNTER_WORDS: u32 = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tuning {
-    /// For reduce and histogram.
+    /// For reduce, histogram and gather.
     pub stream_items: u32,
     pub looping_groups: u32,
-    /// For scan and compaction; at most 32. Large tiles keep the look-back ahead of memory.
+    /// Large tiles keep the look-back ahead of memory.
     pub scan_items: u32,
+    /// At most 32, the bits in a word of marks.
+    pub compact_items: u32,
     pub sort_items: u32,
+    /// Up to this many tiles, a sort's pass takes two dispatches instead of three.
+    pub few_tiles: u32,
     pub digit_bits: u32,
     pub most_subgroups: u32,
     pub ballot_words: u32,
@@ -29,19 +33,21 @@ impl Tuning {
             stream_items: 16,
             looping_groups: 1024,
             scan_items: 32,
+            compact_items: 32,
             sort_items: 16,
+            few_tiles: 64,
             // Narrow subgroups are many, so each gets fewer counters.
             digit_bits: (COUNTER_WORDS / most_subgroups).ilog2().min(THREADS.ilog2()),
             most_subgroups,
             ballot_words: widest.div_ceil(32),
         };
         match adapter.kind {
-            // Software drivers pay for each group, and compile unrolled loops slowly. With 256
-            // groups, the longest loop stays well within Mesa's 65,535 turns.
+            // Software drivers pay for each group, and compile unrolled loops slowly.
             AdapterKind::Cpu => Self {
                 stream_items: 8,
-                looping_groups: 256,
+                looping_groups: 32,
                 scan_items: 8,
+                compact_items: 8,
                 sort_items: 8,
                 ..hardware
             },

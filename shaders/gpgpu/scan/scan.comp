@@ -1,10 +1,10 @@
 #version 460
 // Running sums, in one pass over memory.
-#include "common/group.glsl"
-#include "common/sums.glsl"
-#include "common/quads.glsl"
-#include "common/scan_quads.glsl"
-#include "common/look_back.glsl"
+#include "../common/group.glsl"
+#include "../common/sums.glsl"
+#include "../common/quads.glsl"
+#include "../common/scan_quads.glsl"
+#include "look_back.glsl"
 
 layout(push_constant) uniform Arguments {
     Count count;

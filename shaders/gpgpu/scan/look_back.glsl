@@ -3,8 +3,7 @@
 // Each tile publishes its own total, adds up earlier tiles' totals until it meets one that has
 // published a running sum, and then publishes its own running sum. Vulkan does not promise that an
 // earlier group ever advances, so a group that has waited too long sums that group's input itself.
-#extension GL_KHR_memory_scope_semantics : require
-#include "control.glsl"
+#include "../common/control.glsl"
 
 // For tests: three tiles in four never publish.
 layout(constant_id = 3) const bool STALL = false;
