@@ -14,6 +14,8 @@ pub enum Error {
     Memory(#[from] massdraw_memory::Error),
     #[error(transparent)]
     Shader(#[from] massdraw_shader::Error),
+    #[error(transparent)]
+    Primitive(#[from] crate::primitives::Error),
     #[cfg(feature = "compile")]
     #[error(transparent)]
     Compile(#[from] crate::CompileError),

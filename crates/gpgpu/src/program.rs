@@ -4,7 +4,7 @@ use massdraw_compute::ComputePipeline;
 use massdraw_shader::{Bindings, Error as ShaderError, Shader};
 
 use crate::setting::Setting;
-use crate::{Error, Format, Gpu, Result};
+use crate::{Buffer, Error, Format, Gpu, Result};
 
 /// What a dispatch may need a pipeline of its own for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -20,6 +20,8 @@ pub(crate) struct Program {
     pub shader: Shader,
     /// The pipeline of the shader as it is.
     pub plain: ComputePipeline,
+    /// The shader's large constant arrays.
+    tables: Option<Buffer<u32>>,
     variants: HashMap<Variant, ComputePipeline>,
     /// What the file declares for its other kernels only.
     unused: Vec<String>,
@@ -27,12 +29,16 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(gpu: &Gpu, shader: Shader, mut globals: Vec<String>) -> Result<Self> {
+        let (shader, tables) = match shader.with_tables_apart()? {
+            Some((shader, words)) => (shader, Some(Buffer::from_slice(gpu, &words)?)),
+            None => (shader, None),
+        };
         let plain = ComputePipeline::new(gpu, &shader)?;
         let resources = shader.declarations().iter().map(|it| it.name());
         for name in resources.chain(plain.interface().uniforms().map(|(name, _)| name)) {
             globals.retain(|global| global != variable_of(name));
         }
-        Ok(Self { shader, plain, variants: HashMap::new(), unused: globals })
+        Ok(Self { shader, plain, tables, variants: HashMap::new(), unused: globals })
     }
 
     pub fn pipeline(&mut self, gpu: &Gpu, variant: &Variant) -> Result<ComputePipeline> {
@@ -67,6 +73,9 @@ impl Program {
         settings: &HashMap<String, Setting>,
     ) -> Result<Bindings> {
         let mut bindings = pipeline.bindings();
+        if let Some(tables) = &self.tables {
+            bindings.bind(Shader::TABLES, tables)?;
+        }
         for (name, setting) in settings {
             match self.apply(name, setting, &mut bindings) {
                 Err(Error::Shader(ShaderError::UnknownName { .. })) => {}

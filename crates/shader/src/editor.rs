@@ -39,14 +39,17 @@ impl Editor {
         self.module.assemble()
     }
 
-    /// Shows `visit` each instruction of each function. It may change it, and emit others before it.
+    /// Shows `visit` each instruction of each function. It may change it, emit others before it,
+    /// or remove it by making it an `OpNop`.
     pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Self, &mut Instruction)) {
         let mut functions = std::mem::take(&mut self.module.functions);
         for block in functions.iter_mut().flat_map(|function| &mut function.blocks) {
             for mut instruction in std::mem::take(&mut block.instructions) {
                 visit(self, &mut instruction);
                 block.instructions.append(&mut self.emitted);
-                block.instructions.push(instruction);
+                block
+                    .instructions
+                    .extend((instruction.class.opcode != Op::Nop).then_some(instruction));
             }
         }
         self.module.functions = functions;
@@ -127,6 +130,43 @@ impl Editor {
         };
         let existing = globals.find(same).and_then(|found| found.result_id);
         existing.unwrap_or_else(|| self.declare_new(op, ty, operands))
+    }
+
+    /// Declares a block whose members have these names, types and offsets, and returns its variable.
+    /// The interface gives it a binding.
+    pub fn add_block(
+        &mut self,
+        name: &str,
+        class: StorageClass,
+        members: &[(&str, Word, u32)],
+    ) -> Word {
+        let types = members.iter().map(|&(_, ty, _)| Operand::IdRef(ty)).collect();
+        let block = self.declare_new(Op::TypeStruct, None, types);
+        self.decorate(block, &[Decoration::Block.into()]);
+        for (member, &(name, _, offset)) in (0..).map(Operand::LiteralBit32).zip(members) {
+            self.decorate(
+                block,
+                &[member.clone(), Decoration::Offset.into(), Operand::LiteralBit32(offset)],
+            );
+            let operands = vec![Operand::IdRef(block), member, name.into()];
+            self.module.debug_names.push(Instruction::new(Op::MemberName, None, None, operands));
+        }
+        let pointer = self.pointer(class, block);
+        let variable = self.declare_new(Op::Variable, Some(pointer), vec![class.into()]);
+        let operands = vec![Operand::IdRef(variable), name.into()];
+        self.module.debug_names.push(Instruction::new(Op::Name, None, None, operands));
+        // From SPIR-V 1.4 on, an entry point lists every global that it uses.
+        if self.version() >= (1, 4) {
+            self.module
+                .entry_points
+                .iter_mut()
+                .for_each(|entry| entry.operands.push(Operand::IdRef(variable)));
+        }
+        variable
+    }
+
+    pub fn version(&self) -> (u8, u8) {
+        self.module.header.as_ref().map_or((1, 0), |header| header.version())
     }
 
     pub fn uint(&mut self) -> Word {

@@ -4,7 +4,7 @@ mod rebuild;
 use std::collections::HashMap;
 
 use massdraw_compute::ComputePipeline;
-use massdraw_shader::{Bindings, WatchedFiles};
+use massdraw_shader::{Bindings, Shader, WatchedFiles};
 
 use crate::program::{Program, Variant};
 use crate::setting::{Setting, Value};
@@ -71,7 +71,12 @@ impl Kernel {
 
     /// The buffers, textures, samplers and blocks of uniforms that the kernel uses.
     pub fn resources(&self) -> impl Iterator<Item = &Declaration> {
-        self.active.program.shader.declarations().iter().filter(|it| it.used)
+        self.active
+            .program
+            .shader
+            .declarations()
+            .iter()
+            .filter(|it| it.used && it.name() != Shader::TABLES)
     }
 
     /// The name and type of each uniform, sorted by name.

@@ -2,6 +2,7 @@
 
 mod split;
 mod storage_formats;
+mod tables;
 
 pub use split::DispatchPart;
 

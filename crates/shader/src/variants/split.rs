@@ -94,34 +94,10 @@ fn correct_load(
     yield_value(load, editor.emit(Op::IAdd, ty, &[own, given]));
 }
 
-/// Declares the uniform block, and returns its variable. The interface gives it a binding.
 fn add_block(editor: &mut Editor) -> Word {
     let uint = editor.uint();
-    let vector = Operand::IdRef(editor.vector(uint, 3));
-    let block = editor.declare_new(Op::TypeStruct, None, vec![vector; MEMBERS.len()]);
-    editor.decorate(block, &[Decoration::Block.into()]);
-    let mut names = vec![(Op::Name, vec![Operand::IdRef(block), "massdraw_dispatch_part".into()])];
-    for (index, (name, _)) in (0..).zip(MEMBERS) {
-        let member = Operand::LiteralBit32(index);
-        editor.decorate(
-            block,
-            &[member.clone(), Decoration::Offset.into(), Operand::LiteralBit32(16 * index)],
-        );
-        names.push((Op::MemberName, vec![Operand::IdRef(block), member, name.into()]));
-    }
-    let names = names.into_iter().map(|(op, operands)| Instruction::new(op, None, None, operands));
-    editor.module.debug_names.extend(names);
-
-    let pointer = editor.pointer(StorageClass::Uniform, block);
-    let variable =
-        editor.declare_new(Op::Variable, Some(pointer), vec![StorageClass::Uniform.into()]);
-    // From SPIR-V 1.4 on, an entry point lists every global that it uses.
-    if editor.module.header.as_ref().is_some_and(|header| header.version() >= (1, 4)) {
-        editor
-            .module
-            .entry_points
-            .iter_mut()
-            .for_each(|entry| entry.operands.push(Operand::IdRef(variable)));
-    }
-    variable
+    let vector = editor.vector(uint, 3);
+    let members: Vec<_> =
+        (0..).zip(MEMBERS).map(|(index, (name, _))| (name, vector, 16 * index)).collect();
+    editor.add_block("massdraw_dispatch_part", StorageClass::Uniform, &members)
 }
