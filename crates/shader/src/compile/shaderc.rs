@@ -124,13 +124,13 @@ fn compiler() -> shaderc::Result<&'static Compiler> {
 fn settings_for<'a>(language: Language) -> shaderc::Result<shaderc::CompileOptions<'a>> {
     let mut settings = shaderc::CompileOptions::new()?;
     settings.set_suppress_warnings();
+    settings.set_auto_bind_uniforms(true);
     match language {
         Language::Glsl => settings.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32),
         Language::Hlsl => {
             settings.set_source_language(SourceLanguage::HLSL);
             // For later targets, shaderc 2023.2 fails on structured buffers.
             settings.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
-            settings.set_auto_bind_uniforms(true);
             // As in Direct3D, `min`, `max`, `clamp` and `saturate` then prefer a number to a NaN.
             settings.set_nan_clamp(true);
         }

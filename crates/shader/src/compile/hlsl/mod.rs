@@ -37,12 +37,13 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
         let place = written.place(index);
         CompileError::from(job.includes.diagnostic(place.file, Some(place.line), message))
     };
-    if declared.iter().all(|found| found.name != job.entry) {
+    let Some(entry) = declared.iter().rfind(|found| found.name == job.entry && found.is_global())
+    else {
         let message =
             format!("`#pragma kernel {}` names no function; correct either name", job.entry);
         return Err(job.includes.diagnostic(MAIN_FILE, None, message).into());
-    }
-    refusals::check_source(&written, &declared).map_err(refuse)?;
+    };
+    refusals::check_source(&written, &declared, entry).map_err(refuse)?;
 
     let mut tokens = written.clone();
     rewrites::apply(&mut tokens);
@@ -50,11 +51,14 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
     // The defines have been expanded, and must not reach the prelude.
     let options = CompileOptions::default().cache(job.options.cache.clone());
     let job = Job { options: &options, ..*job };
-    let words = folding::compile_guarded(&tokens, |tokens| {
-        let text = format!("{}{}", prelude.text, tokens.to_source());
+    let compile = |tokens: &Tokens| {
+        let text =
+            format!("{}{}", prelude.text, rewrites::case_labels::checked(tokens).to_source());
         job.compile(&text, &text)
-    });
-    let module = rspirv::dr::load_words(words.map_err(advice::add)?);
+    };
+    let words = folding::compile_guarded(&tokens, compile);
+    let words = words.map_err(|error| advice::add(error, &tokens, job.includes, compile))?;
+    let module = rspirv::dr::load_words(words);
     let module = module.map_err(|error| CompileError::Compiler(error.to_string()))?;
     refusals::check_resources(&written, &declared, &module).map_err(refuse)?;
 

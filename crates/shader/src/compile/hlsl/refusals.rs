@@ -19,7 +19,17 @@ const MISSING_INTRINSICS: [&str; 8] = [
 /// The token that is refused, and what to change.
 type Refusal = (usize, String);
 
-pub fn check_source(tokens: &Tokens, declared: &[Declaration]) -> Result<(), Refusal> {
+pub fn check_source(
+    tokens: &Tokens,
+    declared: &[Declaration],
+    entry: &Declaration,
+) -> Result<(), Refusal> {
+    // glslang would take a group of one thread.
+    let mut head =
+        (0..entry.at).rev().map(|index| tokens.at(index)).take_while(|&it| it != ";" && it != "}");
+    if !head.any(|word| word.eq_ignore_ascii_case("numthreads")) {
+        return Err((entry.at, format!("put `[numthreads(x, y, z)]` before `{}`", entry.name)));
+    }
     for name in MISSING_INTRINSICS
         .into_iter()
         .filter(|&name| declared.iter().all(|found| found.name != name))

@@ -2,6 +2,8 @@
 //!
 //! Whatever can be corrected in SPIR-V belongs in `passes`, and a wrong function in the prelude.
 
+mod byte_atomics;
+pub mod case_labels;
 mod compound_assignment;
 mod dimensions;
 mod literals;
@@ -16,6 +18,7 @@ use super::tokens::Tokens;
 pub fn apply(tokens: &mut Tokens) {
     literals::apply(tokens);
     loop_scope::apply(tokens);
+    byte_atomics::apply(tokens);
     dimensions::apply(tokens);
     written_uniforms::apply(tokens);
     compound_assignment::apply(tokens);
