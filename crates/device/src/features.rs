@@ -18,7 +18,7 @@ pub struct Features {
     pub int64_atomics: bool,
     /// Fragment shaders can read `gl_PrimitiveID` and write to buffers.
     pub fragment_ids_and_stores: bool,
-    /// Many indirect draws per call, each with a first instance, and a count from a buffer.
+    /// Many indirect draws per call, each with its number and first instance, and a count from a buffer.
     pub multi_draw_indirect: bool,
     /// Shaders can read storage images that declare no format.
     pub read_without_format: bool,
@@ -96,6 +96,7 @@ impl Offer {
                 core.multi_draw_indirect,
                 core.draw_indirect_first_instance,
                 v12.draw_indirect_count,
+                self.v11.shader_draw_parameters,
             ]),
             read_without_format: all(&[core.shader_storage_image_read_without_format]),
             block_compression: all(&[core.texture_compression_bc]),

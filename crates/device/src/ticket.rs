@@ -20,6 +20,11 @@ impl Ticket {
         self.submit.get_or_init(|| submit);
     }
 
+    /// Whether the commands were submitted, so that all that is recorded from now on runs after them.
+    pub fn is_submitted(&self) -> bool {
+        matches!(self.submit.get(), Some(Some(_)))
+    }
+
     /// Whether the GPU has finished the commands. Never blocks.
     ///
     /// Fails with [`Error::NotSubmitted`] if they were dropped.
@@ -36,5 +41,12 @@ impl Ticket {
     /// Fails with [`Error::NotSubmitted`] where it would wait forever.
     pub fn wait(&self) -> Result<()> {
         self.device.wait_for(self.submit.get().copied().flatten().ok_or(Error::NotSubmitted)?)
+    }
+}
+
+/// Tickets are equal if they are for the same commands.
+impl PartialEq for Ticket {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.submit, &other.submit)
     }
 }

@@ -35,6 +35,11 @@ impl Slot {
         Self(Arc::new(RwLock::new(resource)))
     }
 
+    /// Whether anything else holds the slot, as bindings that use it do.
+    pub fn is_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
+    }
+
     /// Puts `resource` in the slot.
     pub fn set(&self, resource: Resource) {
         *self.0.write() = resource;

@@ -122,6 +122,11 @@ impl Shader {
         self.0.shared_bytes
     }
 
+    /// Whether the shader declares a specialization constant of this name.
+    pub fn has_constant(&self, name: &str) -> bool {
+        self.0.constants.iter().any(|(known, _)| known == name)
+    }
+
     /// The resources that the shader declares.
     pub fn declarations(&self) -> &[Declaration] {
         &self.0.declarations
