@@ -1,5 +1,5 @@
 #version 460
-// Counts values in bins of equal width, which start at zero counts.
+// Counts values in bins of equal width. The host has zeroed the bins.
 #include "common/group.glsl"
 #include "common/number.glsl"
 #include "common/quads.glsl"

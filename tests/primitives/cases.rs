@@ -34,6 +34,20 @@ pub fn for_each_case(test: impl Fn(&mut Case) -> TestResult) -> TestResult {
     for_lengths(&EDGES.into_iter().chain(random).collect::<Vec<_>>(), test)
 }
 
+/// Runs `test` on the first `len` elements of much larger buffers.
+pub fn within(capacity: usize, len: usize, test: impl Fn(&mut Case) -> TestResult) -> TestResult {
+    let (gpu, mut rng) = (common::gpu(), Rng::with_seed(1));
+    let counter = Some(Guarded::new(&gpu, &mut rng, &[len as u32])?);
+    test(&mut Case {
+        gpu: &gpu,
+        primitives: &mut Primitives::new(&gpu)?,
+        rng,
+        capacity,
+        len,
+        counter,
+    })
+}
+
 /// Runs `test` twice for each length: with the count on the CPU, and on the GPU.
 pub fn for_lengths(lengths: &[usize], test: impl Fn(&mut Case) -> TestResult) -> TestResult {
     let gpu = common::gpu();

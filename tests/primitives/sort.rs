@@ -4,7 +4,7 @@ use gpgpu::primitives::{Count, Number, Primitives, Result};
 use massdraw_device::Commands;
 use massdraw_memory::Buffer;
 
-use crate::cases::{Case, any_float, for_each_case, for_lengths};
+use crate::cases::{Case, any_float, for_each_case, for_lengths, within};
 use crate::common::TestResult;
 
 /// Checks that `sort` orders keys and their indices as a stable sort by `compare` does.
@@ -94,5 +94,13 @@ fn awkward_numbers_of_pairs_sort_stably() -> TestResult {
     for_lengths(&[0, 1, 3_073, 1_000_003], |case| {
         let keys = case.values(|rng| rng.u32(..) & 0xf0f1_83c7);
         check_pairs(case, &keys, u32::cmp, Primitives::sort_pairs).map(drop)
+    })
+}
+
+#[test]
+fn the_larger_tiles_of_long_buffers_sort_stably() -> TestResult {
+    within(1 << 22, 600_001, |case| {
+        let keys = case.values(|rng| rng.u32(..) & 0xf0f1_83c7);
+        check_sorts(case, &keys, u32::cmp)
     })
 }

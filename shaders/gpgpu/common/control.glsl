@@ -2,6 +2,6 @@
 layout(buffer_reference, buffer_reference_align = 16) buffer Control {
     uvec3 groups;
     uint next_tile;
-    // Two words a tile; see look_back.glsl.
+    // Two words a tile; see scan/look_back.glsl.
     uint states[];
 };

@@ -8,10 +8,11 @@
 #extension GL_KHR_shader_subgroup_shuffle : require
 
 // A multiple of every subgroup size, so SPIR-V 1.6 promises full subgroups.
+// The host has the same number in tuning.rs.
 const uint THREADS = 256;
 layout(local_size_x = THREADS) in;
 
-// A group works on one tile, of this many elements a thread.
+// A group works on a tile at a time, of this many elements a thread.
 layout(constant_id = 0) const uint ITEMS = 4;
 #define TILE (THREADS * ITEMS)
 

@@ -1,4 +1,5 @@
 #version 460
+// Turns flags into marks, and counts each group's.
 #include "marks.glsl"
 
 void main() {

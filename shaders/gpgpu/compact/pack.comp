@@ -1,4 +1,5 @@
 #version 460
+// Packs the marked words, or their indices, in order.
 #include "marks.glsl"
 
 // Whether to write indices in place of the source's words.

@@ -27,7 +27,7 @@ uint grid_point_count() {
 }
 
 // The index of the point at `place`, which is below grid_point_count(). Threads that take points
-// in this order search the same cells, which is much faster.
+// in this order search the same cells.
 uint grid_point_index(uint place) {
     return NeighbourPoints[place].w;
 }

@@ -1,5 +1,5 @@
-// A radix sort takes the keys' digits from the lowest up. Each pass is three dispatches, none of
-// which waits for another group: count.comp, offsets.comp and scatter.comp.
+// A radix sort takes the keys' digits from the lowest up. Each pass is count.comp, offsets.comp
+// and scatter.comp, so no group waits for another.
 #include "../common/number.glsl"
 
 // At most 8, so that each digit has a thread.

@@ -33,7 +33,6 @@ void main() {
     uint first_place = sum_threads(in_tiles.total).before + in_tiles.before;
     slot_to_place[THREAD] = first_place - rank(items, shift, key_bits);
     stage_in_order(items);
-    if (PAIRS) load_tile(values_in, tile, len, 0, items);
 
     uint places[ITEMS], filled = len - tile * TILE;
     [[unroll]] for (uint item = 0; item < ITEMS; item++) {
@@ -43,6 +42,8 @@ void main() {
     }
     if (!PAIRS) return;
 
+    // Loading these any earlier takes so many registers that fewer groups run at once.
+    load_tile(values_in, tile, len, 0, items);
     stage_in_order(items);
     [[unroll]] for (uint item = 0; item < ITEMS; item++) {
         uint slot = item * THREADS + THREAD;

@@ -83,7 +83,7 @@ impl Primitives {
             return Ok(());
         }
 
-        let constants = Constants::new::<K>(&self.tuning, values.is_some());
+        let constants = Constants::new::<K>(self.tuning, extent.capacity, values.is_some());
         let side = Side { keys: keys.cast()?, values };
         if extent.capacity > constants.tile_size() {
             return self.sort_in_passes(commands, constants, side, key_bits, extent);
@@ -163,22 +163,23 @@ fn as_words<V: Pod>(values: &Buffer<V>) -> Result<Buffer<u32>> {
 #[derive(Clone, Copy)]
 struct Constants {
     tuning: Tuning,
+    items: u32,
     kind: u32,
     pairs: bool,
 }
 
 impl Constants {
-    fn new<K: Number>(tuning: &Tuning, pairs: bool) -> Self {
-        Self { tuning: *tuning, kind: K::KIND, pairs }
+    fn new<K: Number>(tuning: Tuning, capacity: u32, pairs: bool) -> Self {
+        Self { tuning, items: tuning.sort_items(capacity), kind: K::KIND, pairs }
     }
 
     fn tile_size(self) -> u32 {
-        THREADS * self.tuning.sort_items
+        THREADS * self.items
     }
 
     fn counting(self, copy: bool) -> [(&'static str, u32); 5] {
         [
-            ("ITEMS", self.tuning.sort_items),
+            ("ITEMS", self.items),
             ("NUMBER", self.kind),
             ("DIGIT_BITS", self.tuning.digit_bits),
             ("PAIRS", self.pairs.into()),

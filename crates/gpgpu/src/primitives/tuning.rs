@@ -7,6 +7,8 @@ pub(super) const THREADS: u32 = 256;
 
 /// The shared memory that the sort may spend on its subgroups' digit counters.
 const COUNTER_WORDS: u32 = 4096;
+/// From this many elements on, a sort fills a large device several times over.
+const LONG_SORT: u32 = 1 << 22;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tuning {
@@ -17,7 +19,9 @@ pub(super) struct Tuning {
     pub scan_items: u32,
     /// At most 32, the bits in a word of marks.
     pub compact_items: u32,
-    pub sort_items: u32,
+    short_sort_items: u32,
+    /// At 24, sorting keys on an H100 takes half as long again.
+    long_sort_items: u32,
     /// Up to this many tiles, a sort's pass takes two dispatches instead of three.
     pub few_tiles: u32,
     pub digit_bits: u32,
@@ -34,7 +38,8 @@ impl Tuning {
             looping_groups: 1024,
             scan_items: 32,
             compact_items: 32,
-            sort_items: 16,
+            short_sort_items: 16,
+            long_sort_items: 20,
             few_tiles: 64,
             // Narrow subgroups are many, so each gets fewer counters.
             digit_bits: (COUNTER_WORDS / most_subgroups).ilog2().min(THREADS.ilog2()),
@@ -48,10 +53,18 @@ impl Tuning {
                 looping_groups: 32,
                 scan_items: 8,
                 compact_items: 8,
-                sort_items: 8,
+                short_sort_items: 8,
+                long_sort_items: 12,
                 ..hardware
             },
+            // Narrow subgroups come with few registers.
+            _ if narrowest < 32 => Self { long_sort_items: hardware.short_sort_items, ..hardware },
             _ => hardware,
         }
+    }
+
+    /// Larger tiles write longer runs of each digit, but take longer when there are few of them.
+    pub fn sort_items(&self, capacity: u32) -> u32 {
+        if capacity < LONG_SORT { self.short_sort_items } else { self.long_sort_items }
     }
 }
