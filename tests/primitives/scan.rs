@@ -61,9 +61,10 @@ fn a_scan_ends_and_is_right_when_groups_stall() -> TestResult {
     })
 }
 
-/// On lavapipe this is more than a binding holds, and more tiles than fit in a row of groups.
+/// On lavapipe this is more than a binding holds, more tiles than fit in a row of groups, and as
+/// many words as a looping thread is ever given.
 #[test]
-fn half_a_gibibyte_is_scanned_and_reduced() -> TestResult {
+fn half_a_gibibyte_is_scanned_reduced_and_compacted() -> TestResult {
     const LEN: u32 = (1 << 27) + 5;
     let gpu = common::gpu();
     let (mut primitives, mut commands) = (Primitives::new(&gpu)?, gpu.commands()?);
@@ -75,5 +76,12 @@ fn half_a_gibibyte_is_scanned_and_reduced() -> TestResult {
     commands.submit()?;
     assert_eq!(sums.slice(sums.len() - 2..)?.read()?, [LEN - 1, LEN]);
     assert_eq!(total.read()?, [(u64::from(LEN) * u64::from(LEN + 1) / 2) as u32]);
+
+    let (flags, indices, mut commands) = (sums, ones, gpu.commands()?);
+    flags.write(7, &[0])?;
+    primitives.compact_indices(&mut commands, &flags, &indices, &total, Count::All)?;
+    commands.submit()?;
+    assert_eq!(total.read()?, [LEN - 1]);
+    assert_eq!(indices.slice(indices.len() - 3..)?.read()?, [LEN - 2, LEN - 1, 1]);
     Ok(())
 }
