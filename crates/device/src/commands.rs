@@ -40,6 +40,15 @@ impl Commands {
         Ok(recording)
     }
 
+    /// Like [`step`](Self::step), for a direct dispatch and nothing else.
+    ///
+    /// It does not make indirect arguments visible, which on an H100 is half of a step's cost.
+    pub fn direct_dispatch_step(&mut self) -> Result<&mut Recording> {
+        let recording = self.recording()?;
+        recording.kernel_barrier();
+        Ok(recording)
+    }
+
     /// Like [`step`](Self::step) without the barrier, for work that conflicts with nothing.
     pub fn recording(&mut self) -> Result<&mut Recording> {
         let edits = self.gpu.0.edits.load(Ordering::Acquire);

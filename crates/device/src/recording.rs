@@ -80,6 +80,16 @@ impl Recording {
         );
     }
 
+    /// Like [`barrier`](Self::barrier), but only for kernels, and not for their indirect arguments.
+    pub(crate) fn kernel_barrier(&mut self) {
+        use vk::AccessFlags2 as Access;
+        self.barriers += 1;
+        self.barrier_before(
+            vk::PipelineStageFlags2::COMPUTE_SHADER,
+            Access::UNIFORM_READ | Access::SHADER_READ | Access::SHADER_WRITE,
+        );
+    }
+
     /// Makes everything so far visible to the CPU, once it has waited for the submit.
     pub fn host_barrier(&mut self) {
         self.barrier_before(vk::PipelineStageFlags2::HOST, vk::AccessFlags2::HOST_READ);
