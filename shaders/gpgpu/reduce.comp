@@ -53,8 +53,8 @@ shared uint groups_before;
 bool is_last_to_hand_in(uint value, uint groups) {
     if (THREAD == 0) {
         atomicStore(partial.at[gl_WorkGroupID.x], value, gl_ScopeDevice, 0, 0);
-        groups_before = atomicAdd(
-            finished.at[0], 1u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
+        groups_before = atomicAdd(finished.at[0], 1u,
+            gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
     }
     controlBarrier(gl_ScopeWorkgroup, gl_ScopeWorkgroup,
         gl_StorageSemanticsBuffer | gl_StorageSemanticsShared, gl_SemanticsAcquireRelease);

@@ -10,7 +10,7 @@ use crate::common::{self, TestResult};
 
 const GLSL: (&str, &str) = ("neighbours.comp", include_str!("neighbours.comp"));
 const HLSL: (&str, &str) = ("neighbours.compute", include_str!("neighbours.compute"));
-/// Coordinates are multiples of a quarter, so squared distances are exact, and some equal this squared.
+/// Coordinates are in quarters, so squared distances are exact, and some points are just this far.
 const RADIUS: f32 = 1.25;
 /// The searches that are compared with brute force.
 const CENTRES: usize = 192;

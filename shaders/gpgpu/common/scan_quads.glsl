@@ -6,7 +6,9 @@ Sums scan_quads(bool inclusive) {
     uint earlier_rounds = 0;
     [[unroll]] for (uint round = 0; round < QUADS; round++) {
         uvec4 quad = quads[round];
-        [[unroll]] for (uint part = 1; part < 4; part++) quad[part] = add(quad[part - 1], quad[part]);
+        [[unroll]] for (uint part = 1; part < 4; part++) {
+            quad[part] = add(quad[part - 1], quad[part]);
+        }
         Sums lanes = sum_lanes(quad.w);
         if (!inclusive) quad = uvec4(0, quad.xyz);
         quads[round] = add(add(earlier_rounds, lanes.before), quad);

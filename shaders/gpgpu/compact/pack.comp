@@ -34,7 +34,8 @@ void main() {
     for (uint group = THREAD; group < gl_WorkGroupID.x; group += THREADS) next += marks.at[group];
     next = sum_subgroups(subgroupAdd(next)).total;
     for (uint tile = run.first; tile < run.end; tile++) {
-        next = pack_tile(tile, ALONE ? read_flags(tile, len) : marks.at[place_of_marks(tile)], next);
+        next = pack_tile(
+            tile, ALONE ? read_flags(tile, len) : marks.at[place_of_marks(tile)], next);
     }
     if (run.end * TILE >= len && THREAD == 0) kept.at[0] = next;
 }

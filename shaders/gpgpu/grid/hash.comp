@@ -16,7 +16,8 @@ void main() {
         table.at[GPGPU_GRID_BUCKETS + bucket] = uvec2(0);
     }
     for (uint index = first + THREAD; index < min(first + TILE, len); index += THREADS) {
-        ivec3 cell = grid_cell(uintBitsToFloat(position_bits(index)), uintBitsToFloat(inverse_radius));
+        ivec3 cell =
+            grid_cell(uintBitsToFloat(position_bits(index)), uintBitsToFloat(inverse_radius));
         buckets.at[index] = grid_bucket(cell, bucket_count - 1);
         indices.at[index] = index;
     }

@@ -62,7 +62,8 @@ void gather_published(Control control, inout uint end, inout uint sum, inout uin
     while (end > 0) {
         uint value = 0, tag = RUNNING_SUM;
         if (LANE < end) tag = read_state(control, end - 1 - LANE, value);
-        uint missing = first_lane_where(tag == MISSING), last = first_lane_where(tag == RUNNING_SUM);
+        uint missing = first_lane_where(tag == MISSING);
+        uint last = first_lane_where(tag == RUNNING_SUM);
         sum = add(sum, subgroup_sum(LANE < missing && LANE <= last ? value : 0));
         end = last < missing ? 0 : end - missing;
         if (missing == 0 && ++polls > PATIENCE) break;

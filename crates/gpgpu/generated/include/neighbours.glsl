@@ -9,8 +9,12 @@
 #define GPGPU_NEIGHBOURS
 
 // Buffers are bound by name, so these numbers need only be unlike the kernel's own.
-layout(std430, set = 3, binding = 30) readonly buffer NeighbourTableBlock { uvec2 NeighbourTable[]; };
-layout(std430, set = 3, binding = 31) readonly buffer NeighbourPointsBlock { uvec4 NeighbourPoints[]; };
+layout(std430, set = 3, binding = 30) readonly buffer NeighbourTableBlock {
+    uvec2 NeighbourTable[];
+};
+layout(std430, set = 3, binding = 31) readonly buffer NeighbourPointsBlock {
+    uvec4 NeighbourPoints[];
+};
 
 #include "neighbour_search.h"
 

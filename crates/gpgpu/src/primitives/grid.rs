@@ -28,7 +28,7 @@ type Entry = [u32; 2];
 /// A position, and its element's index.
 type Point = [u32; 4];
 
-/// Where in each element its position is, in bytes, as [`offset_of!`](std::mem::offset_of) gives it.
+/// The byte offset of each element's position, as [`offset_of!`](std::mem::offset_of) gives it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PositionAt {
     /// Two `f32`s. Search with a z of 0.
@@ -39,10 +39,10 @@ pub enum PositionAt {
 
 /// Lets a kernel visit the points near a position, for flocking and collisions.
 ///
-/// Compile the kernel with [`HEADERS`](Self::HEADERS), [bind](Self::bind_to) the grid to it once, and
-/// [`build`](Self::build) whenever the points have moved. Space is unbounded, though searches slow
-/// down two million radii from the origin. The grid holds a copy of the positions, so a kernel may
-/// move the points while it searches.
+/// Compile the kernel with [`HEADERS`](Self::HEADERS), [bind](Self::bind_to) the grid to it once,
+/// and [`build`](Self::build) whenever the points have moved. Space is unbounded, though searches
+/// slow down two million radii from the origin. The grid holds a copy of the positions, so a kernel
+/// may move the points while it searches.
 ///
 /// ```glsl
 /// #include "neighbours.glsl" // or "neighbours.hlsl"
