@@ -1,0 +1,69 @@
+// Samples textures that share atlas arrays. Each mip level is a rectangle of its own, and the
+// filter wraps each texel within it, so nothing bleeds and no padding is needed.
+#ifndef ATLAS_GLSL
+#define ATLAS_GLSL
+
+#include "tables.glsl"
+
+// A bit per atlas that holds anything.
+layout(constant_id = 2) const uint ATLASES = 0;
+
+// One per format: RGBA8, BC1, BC3 and BC7.
+layout(binding = 4) uniform texture2DArray atlas_0;
+layout(binding = 5) uniform texture2DArray atlas_1;
+layout(binding = 6) uniform texture2DArray atlas_2;
+layout(binding = 7) uniform texture2DArray atlas_3;
+
+vec4 atlasTexel(uint atlas, ivec3 at) {
+    if ((ATLASES & 2) != 0 && atlas == 1) return texelFetch(atlas_1, at, 0);
+    if ((ATLASES & 4) != 0 && atlas == 2) return texelFetch(atlas_2, at, 0);
+    if ((ATLASES & 8) != 0 && atlas == 3) return texelFetch(atlas_3, at, 0);
+    return texelFetch(atlas_0, at, 0);
+}
+
+// Brings a coordinate into 0..1. NaN goes to 0.
+float wrapCoordinate(float u, uint wrap) {
+    if (wrap == WRAP_REPEAT) u = fract(u);
+    if (wrap == WRAP_MIRROR) u = 1.0 - abs(2.0 * fract(0.5 * u) - 1.0);
+    return u > 0.0 ? min(u, 1.0) : 0.0;
+}
+
+vec4 sampleLevel(Region region, uint number, vec2 uv, bool keepCoverage) {
+    Level level = frame.levels + (region.first_level + number);
+    ivec2 size = level.size;
+    ivec3 origin = level.origin;
+    uint atlas = region.atlas;
+    vec2 at = uv * vec2(size);
+    vec4 color;
+    if ((region.flags & NEAREST) != 0) {
+        color = atlasTexel(atlas, origin + ivec3(min(ivec2(at), size - 1), 0));
+    } else {
+        vec2 corner = floor(at - 0.5), weight = at - 0.5 - corner;
+        // A tap is at most one texel outside. Mirroring and clamping both repeat the edge there.
+        bvec2 repeats = equal(uvec2(region.wrap[0], region.wrap[1]), uvec2(WRAP_REPEAT));
+        ivec2 low = ivec2(corner), high = low + 1;
+        low = mix(low, mix(ivec2(0), size - 1, repeats), lessThan(low, ivec2(0))) + origin.xy;
+        high = mix(high, mix(size - 1, ivec2(0), repeats), greaterThanEqual(high, size)) + origin.xy;
+        vec4 top = mix(atlasTexel(atlas, ivec3(low, origin.z)), atlasTexel(atlas, ivec3(high.x, low.y, origin.z)), weight.x);
+        vec4 bottom = mix(atlasTexel(atlas, ivec3(low.x, high.y, origin.z)), atlasTexel(atlas, ivec3(high, origin.z)), weight.x);
+        color = mix(top, bottom, weight.y);
+    }
+    if (keepCoverage) color.a *= level.coverage;
+    return color;
+}
+
+// `dx` and `dy` are how `uv` changes from one pixel to the next.
+vec4 sampleRegion(Region region, vec2 uv, vec2 dx, vec2 dy, bool keepCoverage) {
+    vec2 size = vec2((frame.levels + region.first_level).size);
+    dx *= size;
+    dy *= size;
+    float lod = 0.5 * log2(max(dot(dx, dx), dot(dy, dy)));
+    lod = lod > 0.0 ? min(lod, float(region.levels - 1)) : 0.0;
+    if ((region.flags & NEAREST) != 0) lod = ceil(lod - 0.5);
+    uv = vec2(wrapCoordinate(uv.x, region.wrap[0]), wrapCoordinate(uv.y, region.wrap[1]));
+    vec4 color = sampleLevel(region, uint(lod), uv, keepCoverage);
+    if (fract(lod) > 0.0) color = mix(color, sampleLevel(region, uint(lod) + 1, uv, keepCoverage), fract(lod));
+    return color;
+}
+
+#endif

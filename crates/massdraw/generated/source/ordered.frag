@@ -1,0 +1,27 @@
+#version 460
+// Shades a fragment that is drawn in order, tested against the depth of both rasterisers.
+#define VARYING in
+#define FRAGMENT_STAGE
+#include "lib/varyings.glsl"
+#include "lib/lighting.glsl"
+#include "lib/ordered.glsl"
+
+layout(location = 0) out vec4 color;
+
+void main() {
+    Instance instance = loadInstance(frame.spans + source.x, source.y);
+    Material material = materialOf(instance, frame.parts + source.z);
+    Fragment f = hardwareFragment(instance, material);
+    if (gl_HelperInvocation || ((material.flags & DOUBLE_SIDED) == 0 && seesBack(instance))) discard;
+    uint at = pixelNumber(ivec2(gl_FragCoord.xy));
+    countOverdraw(at);
+    uint64_t key = frame.keys.at[at];
+    if (ordered.behind != 0 ? key != 0 : depthCode(gl_FragCoord.z) < keyDepth(key)) discard;
+
+    Surface s = surfaceAt(f, instance, material);
+    if ((material.flags & CUTOUT) != 0 && !passesCutoff(s.color.a, instance, material)) discard;
+    color = vec4(lightSurface(s, f, material), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
+    // Premultiplied blending serves these two as well, so all three share one draw.
+    if ((material.flags & (ALPHA_BLENDED | ADDITIVE)) != 0) color.rgb *= color.a;
+    if ((material.flags & ADDITIVE) != 0) color.a = 0.0;
+}

@@ -1,0 +1,131 @@
+//! Compiles a user's functions into each of the shaders that call them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use massdraw_shader::Stage;
+use massdraw_shader::compile::{CompileError, CompileOptions, Source};
+use rayon::prelude::*;
+
+use super::shader::{Keywords, MaterialShader, PROGRAMS};
+use crate::programs::BuiltIn;
+use crate::{Error, Result};
+
+/// The name under which `functions.glsl` includes the user's text.
+const INCLUDED_AS: &str = "custom_material.glsl";
+
+macro_rules! sources {
+    ($($file:literal),*) => { &[$(($file, include_str!(concat!("../../generated/source/", $file)))),*] };
+}
+
+const SOURCES: &[(&str, &str)] = sources![
+    "ordered.frag",
+    "ordered.vert",
+    "raster.comp",
+    "raster.frag",
+    "raster.vert",
+    "shade.comp",
+    "lib/atlas.glsl",
+    "lib/atomics.glsl",
+    "lib/functions.glsl",
+    "lib/geometry.glsl",
+    "lib/instance.glsl",
+    "lib/keys.glsl",
+    "lib/lighting.glsl",
+    "lib/lists.glsl",
+    "lib/material.glsl",
+    "lib/ordered.glsl",
+    "lib/srgb.glsl",
+    "lib/tables.glsl",
+    "lib/target.glsl",
+    "lib/varyings.glsl"
+];
+
+/// For each function, the macro that leaves out its default, and a call to it.
+const FUNCTIONS: [(&str, &str); 3] = [
+    ("HAS_VERTEX_FUNCTION", "vertex(v, i);"),
+    ("HAS_ALPHA_FUNCTION", "alpha(1.0, f, i);"),
+    ("HAS_SURFACE_FUNCTION", "surface(s, f, i);"),
+];
+const PROBE: &str = "#version 460\n#include \"lib/functions.glsl\"\n";
+
+/// The user's text, among the headers of these options.
+#[derive(Clone)]
+pub(super) struct Functions(CompileOptions);
+
+impl MaterialShader {
+    /// Reads a GLSL file. Its includes are looked for beside it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let bytes = std::fs::read(path).map_err(|cause| Error::MaterialShader {
+            name: name.clone(),
+            cause: cause.to_string(),
+        })?;
+        let options = CompileOptions::default().include_root(path.parent().unwrap_or(path));
+        Ok(Self::from_source_with(&name, &String::from_utf8_lossy(&bytes), options))
+    }
+
+    /// Takes GLSL text. `name` stands in error messages.
+    pub fn from_source(name: &str, text: &str) -> Self {
+        Self::from_source_with(name, text, CompileOptions::default())
+    }
+
+    /// Takes GLSL text, with defines, include roots or headers of its own.
+    pub fn from_source_with(name: &str, text: &str, options: CompileOptions) -> Self {
+        let options =
+            options.headers(SOURCES).headers(&[(INCLUDED_AS, text)]).define("CUSTOM_MATERIAL", 1);
+        Self { name: name.to_owned(), source: Some(Functions(options)), variants: BTreeMap::new() }
+    }
+
+    /// Compiles the variant for `keywords` now. It needs no GPU.
+    pub fn precompile(&mut self, keywords: &[&str]) -> Result<&mut Self> {
+        self.programs(&keywords.iter().map(|&keyword| keyword.to_owned()).collect())?;
+        Ok(self)
+    }
+
+    pub(super) fn compile_if_new(&mut self, keywords: &Keywords) -> Result<()> {
+        if let (Some(functions), false) = (&self.source, self.variants.contains_key(keywords)) {
+            let programs = functions.compile(keywords).map_err(|mut error| {
+                if let CompileError::Invalid(diagnostics) = &mut error {
+                    let in_users_text = diagnostics.iter_mut().filter(|it| it.file == INCLUDED_AS);
+                    in_users_text.for_each(|diagnostic| diagnostic.file.clone_from(&self.name));
+                }
+                self.error(error)
+            })?;
+            self.variants.insert(keywords.clone(), programs);
+        }
+        Ok(())
+    }
+}
+
+impl Functions {
+    fn compile(&self, keywords: &Keywords) -> Result<Vec<Vec<u8>>, CompileError> {
+        let defining = |options: CompileOptions, name: &str| options.define(name, 1);
+        let options = keywords.iter().map(String::as_str).fold(self.0.clone(), defining);
+        // GLSL cannot ask whether a function exists, so the compiler is asked: a call to one that
+        // is missing fails. Any other fault in the text fails again below, where it is reported.
+        let is_written = |(_, call): &(&str, &str)| {
+            let text = format!(
+                "{PROBE}void main() {{ Vertex v; Fragment f; Surface s; Instance i; {call} }}"
+            );
+            Source::from_text("probe.comp", &text)
+                .and_then(|it| it.compile(Stage::Compute, &options))
+                .is_ok()
+        };
+        let written: Vec<_> =
+            FUNCTIONS.into_par_iter().filter(is_written).map(|(name, _)| name).collect();
+        let options = written.into_iter().fold(options.clone(), defining);
+        PROGRAMS.into_par_iter().map(|program| compile_program(program, &options)).collect()
+    }
+}
+
+fn compile_program(program: BuiltIn, options: &CompileOptions) -> Result<Vec<u8>, CompileError> {
+    let (name, text) =
+        SOURCES.iter().find(|(name, _)| *name == program.file()).expect("listed above");
+    let stage = match name.rsplit('.').next() {
+        Some("vert") => Stage::Vertex,
+        Some("frag") => Stage::Fragment,
+        _ => Stage::Compute,
+    };
+    Ok(Source::from_text(name, text)?.compile(stage, options)?.bytes().to_vec())
+}

@@ -1,0 +1,141 @@
+//! Gathers still batches into clusters of neighbours, which are culled before their instances.
+//!
+//! Finding a moving cluster's bounds costs as much as culling its instances, so a batch that
+//! moves has no clusters, and gets them back by itself once it has come to rest.
+
+use std::collections::HashMap;
+
+use gpgpu::primitives::Count;
+use massdraw_device::Ticket;
+
+use super::batch::{BatchEntry, Contents};
+use super::{Plan, Ready};
+use crate::programs::BuiltIn;
+use crate::table::address;
+use crate::tables::{self, CLUSTER};
+use crate::{BatchId, Buffer, Commands, Facing, Field, Order, Result, Scene};
+
+/// A smaller batch is culled faster than its clusters are made.
+const LEAST_INSTANCES: u32 = 16 * CLUSTER;
+/// How many renders a batch that has changed must rest before it is gathered again.
+const RESTING_RENDERS: u32 = 8;
+
+/// Whether a batch is of a size and kind that can have clusters.
+pub(super) fn suit(entry: &BatchEntry) -> bool {
+    matches!(entry.contents, Contents::Stored(..))
+        && entry.source().len >= LEAST_INSTANCES
+        && entry.settings.order == Order::ByDepth
+        && !matches!(entry.settings.facing, Facing::Point(_))
+}
+
+pub(super) struct Built {
+    /// The batch's indices, cluster by cluster.
+    pub order: Buffer<u32>,
+    pub boxes: Buffer<u32>,
+    /// The commands that fill the two, until they are known to have run.
+    pending: Option<Ticket>,
+}
+
+struct State {
+    /// Everything that the bounds depend on, when last seen.
+    stamp: [u64; 3],
+    rested: u32,
+    built: Option<Built>,
+}
+
+#[derive(Default)]
+pub(super) struct Clusters(HashMap<BatchId, State>);
+
+impl Clusters {
+    pub fn built(&self, batch: BatchId) -> Option<&Built> {
+        self.0.get(&batch)?.built.as_ref()
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(BatchId) -> bool) {
+        self.0.retain(|&batch, _| keep(batch));
+    }
+
+    /// Drops the clusters that may be out of date. Returns whether there were any, and the
+    /// members that are due to be gathered.
+    pub fn review(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        commands: &Commands,
+    ) -> (bool, Vec<usize>) {
+        let (mut dropped, mut due) = (false, Vec::new());
+        for &member in &plan.clusterable {
+            let id = plan.members[member].id;
+            let entry = &scene.batches[&id];
+            // A new model or material gives meaning to an index that was out of range.
+            let choices = [
+                (Field::Model, scene.geometry.models.len()),
+                (Field::Material, scene.materials.len()),
+            ];
+            let choices = choices
+                .iter()
+                .filter(|(field, _)| entry.source().layout.has(*field))
+                .map(|(_, len)| *len as u64);
+            let stamp = [entry.stamp(), scene.shapes, choices.sum()];
+            // A batch that is new and out of kernels' reach has no need to rest first.
+            let rested = if stamp[0] == entry.stamp() { RESTING_RENDERS } else { 0 };
+            let state = self.0.entry(id).or_insert(State { stamp, rested, built: None });
+            let abandoned =
+                state.built.as_mut().is_some_and(|built| !built.will_be_filled_before(commands));
+            if state.stamp != stamp || abandoned {
+                dropped |= state.built.is_some();
+                *state = State { stamp, rested: 0, built: None };
+            } else if state.built.is_none() {
+                state.rested += 1;
+                due.extend((state.rested > RESTING_RENDERS).then_some(member));
+            }
+        }
+        (dropped, due)
+    }
+}
+
+impl Built {
+    fn will_be_filled_before(&mut self, commands: &Commands) -> bool {
+        self.pending.take_if(|ticket| ticket.is_submitted());
+        self.pending.as_ref().is_none_or(|ticket| *ticket == commands.ticket())
+    }
+}
+
+impl Ready<'_> {
+    /// Records the gathering of one member.
+    pub(super) fn gather(&mut self, commands: &mut Commands, member: usize) -> Result<()> {
+        let (gpu, id, len) =
+            (&self.scene.gpu, self.plan.members[member].id, self.plan.members[member].len);
+        let clusters = len.div_ceil(CLUSTER);
+        let [extremes, keys, order, boxes] =
+            [6, len, len, clusters * (size_of::<tables::Box>() / 4) as u32]
+                .map(|len| Buffer::<u32>::zeroed(gpu, len as usize));
+        let (extremes, keys, order, boxes) = (extremes?, keys?, order?, boxes?);
+
+        let (origin_high, origin_low) = tables::split(self.scene.batches[&id].settings.origin);
+        let camera_axes = glam::Vec3::AXES;
+        self.set_frame(
+            commands,
+            &tables::Frame { origin_high, origin_low, camera_axes, ..self.frame() },
+        )?;
+        // The steps of `gather.comp`.
+        let [measure, encode, bound] = [0u32, 1, 2];
+        for step in [measure, encode, bound] {
+            if step == bound {
+                self.primitives().sort_pairs(commands, &keys, &order, Count::All)?;
+            }
+            let kernel = self.kernel(BuiltIn::Gather)?;
+            for (name, buffer) in
+                [("extremes", &extremes), ("keys", &keys), ("clustered", &order), ("boxes", &boxes)]
+            {
+                kernel.bindings.set(name, address(commands, buffer)?)?;
+            }
+            kernel.bindings.set("batch", member as u32)?.set("step", step)?;
+            kernel.run(commands, len)?;
+        }
+        let state = self.prepared.clusters.0.get_mut(&id).expect("reviewed before");
+        state.built = Some(Built { order, boxes, pending: Some(commands.ticket()) });
+        self.prepared.plan = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,141 @@
+//! Adding, changing and removing single instances.
+
+use std::ops::Range;
+
+use super::batch::Contents;
+use super::slots::Slots;
+use super::store::Store;
+use crate::{Batch, Error, Handle, Instance, Result, Scene};
+
+const NOT_STORED: Error =
+    Error::WrongKindOfBatch("draws your own memory, so the scene cannot edit it");
+
+/// Instances. Only what changes is uploaded, so what kernels wrote elsewhere survives. An edit
+/// runs after the commands recorded before it, and before those recorded after it.
+impl Scene {
+    /// Adds an instance, in a removed one's place if there is one.
+    pub fn add<T: Instance>(&mut self, batch: Batch<T>, instance: T) -> Result<Handle<T>> {
+        let Some(index) = self.stored(batch)?.1.next_free() else {
+            let added = self.extend(batch, &[instance])?;
+            return self.handle(batch, added.start);
+        };
+        self.write(batch, index as usize, &[instance])?;
+        self.stored_mut(batch)?.1.reuse(index)?;
+        self.replan();
+        self.handle(batch, index as usize)
+    }
+
+    /// Adds instances at the end, and returns their indices.
+    pub fn extend<T: Instance>(
+        &mut self,
+        batch: Batch<T>,
+        instances: &[T],
+    ) -> Result<Range<usize>> {
+        self.replan();
+        let (store, slots) = self.stored_mut(batch)?;
+        let first = store.source.len as usize;
+        let added = first..first + instances.len();
+        store.reserve(added.end)?;
+        let bytes = store.fill(added.clone(), |index| instances[index - first])?;
+        slots.append(added.end)?;
+        store.set_len(added.end)?;
+        self.uploaded(batch, bytes)?;
+        Ok(added)
+    }
+
+    /// The handle of the instance at `index`.
+    pub fn handle<T>(&self, batch: Batch<T>, index: usize) -> Result<Handle<T>> {
+        let (store, slots) = self.stored(batch)?;
+        check_range(store, index, 1)?;
+        let generation = slots.generation(index as u32).ok_or(Error::StaleHandle)?;
+        Ok(Handle { batch, index: index as u32, generation })
+    }
+
+    /// Replaces an instance.
+    pub fn set<T: Instance>(&mut self, handle: Handle<T>, instance: T) -> Result<()> {
+        self.stored(handle.batch)?.1.check(handle.index, handle.generation)?;
+        self.write(handle.batch, handle.index(), &[instance])
+    }
+
+    /// Replaces the instances from index `first` on.
+    pub fn write<T: Instance>(
+        &mut self,
+        batch: Batch<T>,
+        first: usize,
+        instances: &[T],
+    ) -> Result<()> {
+        let (store, _) = self.stored_mut(batch)?;
+        let bytes = store
+            .fill(check_range(store, first, instances.len())?, |index| instances[index - first])?;
+        self.uploaded(batch, bytes)
+    }
+
+    /// Replaces every instance. `make` runs on all cores, and writes straight into staging memory.
+    pub fn fill<T: Instance>(
+        &mut self,
+        batch: Batch<T>,
+        make: impl Fn(usize) -> T + Sync,
+    ) -> Result<()> {
+        let (store, _) = self.stored_mut(batch)?;
+        let bytes = store.fill(0..store.source.len as usize, make)?;
+        self.uploaded(batch, bytes)
+    }
+
+    /// Hides an instance or shows it again. It keeps its data.
+    pub fn set_hidden<T>(&mut self, handle: Handle<T>, hidden: bool) -> Result<()> {
+        self.slots_of(handle)?.set_hidden(handle.index, hidden)
+    }
+
+    /// Removes an instance. No other moves.
+    pub fn remove<T>(&mut self, handle: Handle<T>) -> Result<()> {
+        self.slots_of(handle)?.remove(handle.index)
+    }
+
+    /// The number of instances in a batch, hidden ones included and removed ones not.
+    pub fn instance_count<T>(&self, batch: Batch<T>) -> Result<usize> {
+        let (store, slots) = self.stored(batch)?;
+        Ok(store.source.len as usize - slots.free_count())
+    }
+
+    /// Waits for the GPU, and returns what each place in a batch holds.
+    pub fn read<T: Instance>(&self, batch: Batch<T>) -> Result<Vec<T>> {
+        self.stored(batch)?.0.read()
+    }
+
+    /// The states of a live instance's batch, ready for one to be written.
+    fn slots_of<T>(&mut self, handle: Handle<T>) -> Result<&mut Slots> {
+        let (_, slots) = self.stored(handle.batch)?;
+        slots.check(handle.index, handle.generation)?;
+        if slots.memory.is_none() {
+            self.replan();
+        }
+        self.instance_bytes += 4;
+        let (store, slots) = self.stored_mut(handle.batch)?;
+        slots.start(store.source.gpu(), store.source.len as usize)?;
+        Ok(slots)
+    }
+
+    fn uploaded<T>(&mut self, batch: Batch<T>, bytes: u64) -> Result<()> {
+        self.instance_bytes += bytes;
+        self.entry(batch.id).map(|entry| entry.note_change())
+    }
+
+    pub(super) fn stored<T>(&self, batch: Batch<T>) -> Result<(&Store, &Slots)> {
+        let Contents::Stored(store, slots) = &self.entry(batch.id)?.contents else {
+            return Err(NOT_STORED);
+        };
+        Ok((store, slots))
+    }
+
+    fn stored_mut<T>(&mut self, batch: Batch<T>) -> Result<(&mut Store, &mut Slots)> {
+        let Contents::Stored(store, slots) = &mut self.entry_mut(batch.id)?.contents else {
+            return Err(NOT_STORED);
+        };
+        Ok((store, slots))
+    }
+}
+
+fn check_range(store: &Store, first: usize, count: usize) -> Result<Range<usize>> {
+    let (end, len) = (first.saturating_add(count), store.source.len as usize);
+    if end <= len { Ok(first..end) } else { Err(Error::NoSuchInstance { index: end - 1, len }) }
+}

@@ -1,0 +1,187 @@
+//! All of a scene's meshes, in shared buffers.
+
+use glam::Vec3;
+
+use super::vertices;
+use crate::error::within_limit;
+use crate::table::Heap;
+use crate::{Gpu, MaterialId, Mesh, ModelId, Result, tables};
+
+/// Shaders multiply a model's triangle count by up to 128 in 32 bits.
+const MOST_TRIANGLES: u64 = (1 << 25) - 1;
+
+/// One level of detail, on its way into the scene.
+pub(super) struct Level<'a> {
+    pub error: f32,
+    pub parts: Vec<(&'a Mesh, MaterialId)>,
+}
+
+/// The most and least that an instance of some set of models can ask of the lists.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Reach {
+    /// Triangles over all levels.
+    pub ids: u32,
+    /// Parts in one level.
+    pub parts: u32,
+    pub part_triangles: u32,
+    pub least_part_vertices: u32,
+    pub most_part_vertices: u32,
+}
+
+impl Reach {
+    pub const NOTHING: Self = Self {
+        ids: 0,
+        parts: 0,
+        part_triangles: 0,
+        least_part_vertices: u32::MAX,
+        most_part_vertices: 0,
+    };
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            ids: self.ids.max(other.ids),
+            parts: self.parts.max(other.parts),
+            part_triangles: self.part_triangles.max(other.part_triangles),
+            least_part_vertices: self.least_part_vertices.min(other.least_part_vertices),
+            most_part_vertices: self.most_part_vertices.max(other.most_part_vertices),
+        }
+    }
+}
+
+pub(super) struct ModelEntry {
+    /// Its displacement is filled in from the materials when the scene is prepared.
+    pub row: tables::Model,
+    pub reach: Reach,
+    /// Sorted, and each once.
+    pub materials: Vec<MaterialId>,
+}
+
+pub(crate) struct Geometry {
+    pub indices: Heap<u32>,
+    pub positions: Heap<Vec3>,
+    pub attributes: Heap<u32>,
+    pub parts: Heap<tables::Part>,
+    pub lods: Heap<tables::Lod>,
+    pub(super) models: Vec<ModelEntry>,
+}
+
+impl Geometry {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let mut geometry = Self {
+            indices: Heap::new(gpu)?,
+            positions: Heap::new(gpu)?,
+            attributes: Heap::new(gpu)?,
+            parts: Heap::new(gpu)?,
+            lods: Heap::new(gpu)?,
+            models: Vec::new(),
+        };
+        // `ModelId::NONE`, then `ModelId::QUAD`.
+        for mesh in [Mesh::default(), Mesh::quad()] {
+            geometry.add(&[Level { error: 0.0, parts: vec![(&mesh, MaterialId::NONE)] }])?;
+        }
+        Ok(geometry)
+    }
+
+    pub fn bytes_uploaded(&self) -> u64 {
+        self.indices.bytes()
+            + self.positions.bytes()
+            + self.attributes.bytes()
+            + self.parts.bytes()
+            + self.lods.bytes()
+    }
+
+    /// Adds a model of one or more levels, finest first. The meshes are valid.
+    pub(super) fn add(&mut self, levels: &[Level<'_>]) -> Result<ModelId> {
+        let meshes = || levels.iter().flat_map(|level| &level.parts).map(|(mesh, _)| *mesh);
+        let triangles = meshes().map(|mesh| mesh.indices.len() as u64 / 3).sum();
+        within_limit(
+            "the number of triangles in a model, over all its levels",
+            triangles,
+            MOST_TRIANGLES,
+        )?;
+        within_limit(
+            "the number of a model's levels of detail",
+            levels.len() as u64,
+            tables::LEVELS as u64,
+        )?;
+
+        let (first_part, mut parts, mut lods) = (self.parts.len(), Vec::new(), Vec::new());
+        let mut reach = Reach::NOTHING;
+        for level in levels {
+            let mut lod = tables::Lod {
+                first_part: first_part + parts.len() as u32,
+                error: level.error,
+                ..bytemuck::Zeroable::zeroed()
+            };
+            for &(mesh, material) in level.parts.iter().filter(|(mesh, _)| !mesh.indices.is_empty())
+            {
+                let part = self.add_part(mesh, material, reach.ids)?;
+                lod.parts += 1;
+                lod.triangles += part.triangles;
+                lod.vertices += part.vertices;
+                lod.longest_edge = lod.longest_edge.max(longest_edge(mesh));
+                reach = reach.or(Reach {
+                    ids: reach.ids + part.triangles,
+                    parts: lod.parts,
+                    part_triangles: part.triangles,
+                    least_part_vertices: part.vertices,
+                    most_part_vertices: part.vertices,
+                });
+                parts.push(part);
+            }
+            lods.push(lod);
+        }
+        self.parts.append(&parts)?;
+
+        let corners = meshes()
+            .flat_map(|mesh| mesh.indices.iter().map(|&index| mesh.positions[index as usize]));
+        let (low, high) = corners
+            .map(|it| (it, it))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or_default();
+        let row = tables::Model {
+            center: low.midpoint(high),
+            // The extra covers the rounding of the centre.
+            half_size: (high - low) / 2.0 + low.abs().max(high.abs()) * f32::EPSILON,
+            displacement: 0.0,
+            draw_distance: f32::INFINITY,
+            first_lod: self.lods.append(&lods)?,
+            lods: lods.len() as u32,
+            first_part,
+            parts: parts.len() as u32,
+        };
+        let mut materials: Vec<_> = parts.iter().map(|part| MaterialId(part.material)).collect();
+        materials.sort();
+        materials.dedup();
+        self.models.push(ModelEntry { row, reach, materials });
+        Ok(ModelId(self.models.len() as u32 - 1))
+    }
+
+    fn add_part(
+        &mut self,
+        mesh: &Mesh,
+        material: MaterialId,
+        first_triangle: u32,
+    ) -> Result<tables::Part> {
+        let attributes = vertices::pack(mesh);
+        Ok(tables::Part {
+            first_index: self.indices.append(&mesh.indices)?,
+            triangles: mesh.indices.len() as u32 / 3,
+            base_vertex: self.positions.append(&mesh.positions)?,
+            vertices: mesh.positions.len() as u32,
+            material: material.0,
+            first_triangle,
+            first_attribute: self.attributes.append(&attributes.words)?,
+            attribute_words: attributes.words_per_vertex,
+            attribute_flags: attributes.flags,
+        })
+    }
+}
+
+fn longest_edge(mesh: &Mesh) -> f32 {
+    let lengths = mesh.indices.chunks_exact(3).flat_map(|corners| {
+        let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[corners[corner] as usize]);
+        [a - b, b - c, c - a].map(Vec3::length_squared)
+    });
+    lengths.fold(0.0, f32::max).sqrt()
+}

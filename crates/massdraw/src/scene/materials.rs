@@ -1,0 +1,94 @@
+//! A scene's materials, and the groups that they are drawn in.
+
+use bytemuck::Zeroable;
+
+use crate::{Blend, Material, tables};
+
+/// What materials must share to be drawn together. Groups are drawn in this type's order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct GroupKey {
+    /// Whether hardware draws it in sorted order, after the visibility buffer is shaded.
+    pub ordered: bool,
+    pub queue: i32,
+    /// Whether the rasterisers must test alpha.
+    pub clips: bool,
+    /// The shader variant: 0 for the built-in one.
+    pub variant: u32,
+    pub blend: Option<Blend>,
+    pub depth_write: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct MaterialEntry {
+    pub material: Material,
+    pub key: GroupKey,
+}
+
+impl MaterialEntry {
+    pub fn new(material: Material, variant: u32) -> Self {
+        let usual_queue = match (material.blend, material.cutoff) {
+            (Some(_), _) => Material::TRANSPARENT,
+            (None, Some(_)) => Material::CUTOUT,
+            (None, None) => Material::OPAQUE,
+        };
+        let queue = material.queue.unwrap_or(usual_queue);
+        let depth_write = material.depth_write.unwrap_or(material.blend.is_none());
+        let ordered = material.blend.is_some() || !depth_write || queue > Material::LAST_OPAQUE;
+        // The shader premultiplies for these two.
+        let shared = |blend| {
+            if [Blend::ALPHA, Blend::ADDITIVE].contains(&blend) {
+                Blend::PREMULTIPLIED
+            } else {
+                blend
+            }
+        };
+        let clips = !ordered && material.cutoff.is_some();
+        let key = GroupKey {
+            ordered,
+            queue,
+            clips,
+            variant,
+            blend: material.blend.map(shared),
+            depth_write,
+        };
+        Self { material, key }
+    }
+
+    /// Whether the order in which it is drawn changes the picture.
+    pub fn needs_sorting(&self) -> bool {
+        let additive = self.material.blend == Some(Blend::ADDITIVE);
+        if self.key.depth_write { self.key.blend.is_some() } else { !additive }
+    }
+
+    /// Whether one can replace the other with no change to how the scene is planned.
+    pub fn plans_like(&self, other: &Self) -> bool {
+        let plan = |it: &Self| {
+            (it.key, it.material.blend, it.material.double_sided, it.material.displacement)
+        };
+        plan(self) == plan(other)
+    }
+
+    pub fn row(&self, group: u32) -> tables::Material {
+        let material = &self.material;
+        let blend = material.blend;
+        tables::Material {
+            color: material.color.to_array(),
+            parameters: material.parameters.map(|it| it.to_array()),
+            uv_transform: material.uv_transform.to_cols_array(),
+            texture: material.texture.0,
+            cutoff: material.cutoff.unwrap_or(0.0),
+            displacement: material.displacement,
+            flags: tables::flags(&[
+                (tables::Material::UNLIT, material.unlit),
+                (tables::Material::CUTOUT, material.cutoff.is_some()),
+                (tables::Material::DOUBLE_SIDED, material.double_sided),
+                (tables::Material::PREMULTIPLIED, blend == Some(Blend::PREMULTIPLIED)),
+                (tables::Material::ADDITIVE, blend == Some(Blend::ADDITIVE)),
+                (tables::Material::ALPHA_BLENDED, blend == Some(Blend::ALPHA)),
+            ]),
+            group,
+            shader: self.key.variant,
+            ..Zeroable::zeroed()
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What there is to draw.
+
+mod atlas;
+mod batch;
+mod batches;
+mod chunks;
+mod clusters;
+mod content;
+mod edits;
+mod geometry;
+mod materials;
+mod plan;
+mod prepare;
+mod slots;
+mod store;
+mod vertices;
+
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
+
+pub use self::atlas::TextureOptions;
+pub use self::batch::{BatchSettings, Facing, Order};
+pub use self::batches::Piece;
+pub(crate) use self::chunks::Chunk;
+pub(crate) use self::materials::GroupKey;
+pub(crate) use self::plan::{Group, Member, Plan};
+pub(crate) use self::prepare::Ready;
+pub use self::store::Storage;
+use crate::custom::Shaders;
+use crate::{BatchId, Gpu, Light, Material, Result};
+
+/// Models, materials, and batches of instances, all on the GPU. Any number of views can draw it.
+pub struct Scene {
+    /// The sun and the ambient light.
+    pub light: Light,
+    /// The time that custom materials see, in seconds.
+    pub time: f32,
+    gpu: Gpu,
+    geometry: geometry::Geometry,
+    atlases: atlas::Atlases,
+    materials: Vec<materials::MaterialEntry>,
+    pub(crate) shaders: Shaders,
+    batches: BTreeMap<BatchId, batch::BatchEntry>,
+    /// Rises with every change through `&mut self` that can alter what is drawn where.
+    revision: u64,
+    /// Rises when the bounds of instances change without the instances.
+    shapes: u64,
+    instance_bytes: u64,
+    prepared: Mutex<prepare::Prepared>,
+}
+
+impl Scene {
+    /// An empty scene. Fails, naming what is lacking, on a device that cannot draw one.
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let features = gpu.adapter().features;
+        gpu.require(&[
+            (features.int64_atomics, "shaderBufferInt64Atomics"),
+            (features.fragment_ids_and_stores, "geometryShader and fragmentStoresAndAtomics"),
+            (
+                features.multi_draw_indirect,
+                "multiDrawIndirect, drawIndirectCount and shaderDrawParameters",
+            ),
+        ])?;
+        Ok(Self {
+            light: Light::default(),
+            time: 0.0,
+            gpu: gpu.clone(),
+            geometry: geometry::Geometry::new(gpu)?,
+            atlases: atlas::Atlases::new(gpu)?,
+            materials: vec![materials::MaterialEntry::new(Material::default(), 0)],
+            shaders: Shaders::default(),
+            batches: BTreeMap::new(),
+            revision: 0,
+            shapes: 0,
+            instance_bytes: 0,
+            prepared: Mutex::new(prepare::Prepared::new(gpu)?),
+        })
+    }
+
+    /// The GPU that holds the scene.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// All the bytes that the scene has ever sent to the GPU.
+    pub fn bytes_uploaded(&self) -> u64 {
+        self.bytes_uploaded_with(&self.prepared.lock())
+    }
+
+    fn bytes_uploaded_with(&self, prepared: &prepare::Prepared) -> u64 {
+        self.instance_bytes
+            + self.geometry.bytes_uploaded()
+            + self.atlases.bytes_uploaded()
+            + prepared.bytes_uploaded()
+    }
+
+    fn replan(&mut self) {
+        self.revision += 1;
+        self.prepared.get_mut().plan = None;
+    }
+
+    fn reshape(&mut self) {
+        self.shapes += 1;
+        self.replan();
+    }
+}

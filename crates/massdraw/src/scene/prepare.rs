@@ -1,0 +1,248 @@
+//! Brings a scene's tables up to date, and lends a view all that it needs to record a frame.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use bytemuck::Zeroable;
+use gpgpu::primitives::Primitives;
+use massdraw_device::Ticket;
+use parking_lot::MutexGuard;
+
+use super::clusters::Clusters;
+use super::plan::Plan;
+use crate::programs::{BuiltIn, Constants, Graphics, GraphicsKey, Kernel, Programs};
+use crate::source::Memory;
+use crate::table::{Table, address};
+use crate::{BatchId, Buffer, Commands, Gpu, Result, Scene, Texture, tables};
+
+/// What is derived from a scene, and remade when that changes.
+pub(super) struct Prepared {
+    pub plan: Option<Arc<Plan>>,
+    pub spans: Table<tables::Span>,
+    pub models: Table<tables::Model>,
+    pub materials: Table<tables::Material>,
+    pub clusters: Clusters,
+    copies: HashMap<BatchId, Copy>,
+    programs: Programs,
+    primitives: Primitives,
+}
+
+/// A data texture's texels in a buffer.
+struct Copy {
+    words: Buffer<u32>,
+    /// The batch's stamp when it was last copied, and the commands that did so.
+    made: Option<(u64, Ticket)>,
+}
+
+impl Prepared {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            plan: None,
+            spans: Table::new(gpu)?,
+            models: Table::new(gpu)?,
+            materials: Table::new(gpu)?,
+            clusters: Clusters::default(),
+            copies: HashMap::new(),
+            programs: Programs::new(gpu)?,
+            primitives: Primitives::new(gpu)?,
+        })
+    }
+
+    pub fn bytes_uploaded(&self) -> u64 {
+        self.spans.bytes_uploaded + self.models.bytes_uploaded + self.materials.bytes_uploaded
+    }
+
+    /// The buffer that a batch's data texture is copied to before each frame that needs it.
+    pub fn copy_of(&mut self, batch: BatchId, texture: &Texture) -> Result<&Buffer<u32>> {
+        let len = 4 * texture.size().map(|it| it as usize).iter().product::<usize>();
+        if self.copies.get(&batch).is_none_or(|copy| copy.words.len() != len) {
+            self.copies
+                .insert(batch, Copy { words: Buffer::zeroed(texture.gpu(), len)?, made: None });
+        }
+        Ok(&self.copies[&batch].words)
+    }
+
+    pub fn forget_all_but(&mut self, plan: &Plan) {
+        self.copies.retain(|batch, _| plan.copied.binary_search(batch).is_ok());
+        let clusterable: HashSet<_> =
+            plan.clusterable.iter().map(|&member| plan.members[member].id).collect();
+        self.clusters.retain(|batch| clusterable.contains(&batch));
+    }
+}
+
+/// A scene that is ready to be drawn.
+pub(crate) struct Ready<'a> {
+    pub scene: &'a Scene,
+    pub plan: Arc<Plan>,
+    /// The features that the view adds to the plan's.
+    pub view_features: u32,
+    pub(super) prepared: MutexGuard<'a, Prepared>,
+}
+
+impl Scene {
+    /// Records what must happen before any view draws the scene.
+    pub(crate) fn prepare(&self, commands: &mut Commands) -> Result<Ready<'_>> {
+        self.gpu.require_same(commands.gpu())?;
+        let mut ready = Ready {
+            scene: self,
+            plan: Arc::default(),
+            view_features: 0,
+            prepared: self.prepared.lock(),
+        };
+        ready.follow_plan(commands)?;
+        ready.copy_textures(commands)?;
+        let (dropped, due) = ready.prepared.clusters.review(self, &ready.plan, commands);
+        if dropped {
+            ready.prepared.plan = None;
+        }
+        due.into_iter().try_for_each(|member| ready.gather(commands, member))?;
+        if ready.prepared.plan.is_none() {
+            ready.follow_plan(commands)?;
+        }
+        ready.prepared.programs.dispatches = 0;
+        Ok(ready)
+    }
+}
+
+impl Ready<'_> {
+    /// Plans anew if need be, and keeps all that the plan's tables point to for `commands`.
+    fn follow_plan(&mut self, commands: &mut Commands) -> Result<()> {
+        let (scene, prepared) = (self.scene, &mut *self.prepared);
+        self.plan = prepared.plan.clone().map_or_else(|| scene.plan(prepared).map(Arc::new), Ok)?;
+        prepared.plan = Some(self.plan.clone());
+        prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.textures());
+        commands.recording()?.keep(self.plan.buffers.clone());
+        let Scene { geometry, atlases, .. } = scene;
+        address(commands, prepared.spans.memory.buffer())?;
+        address(commands, prepared.models.memory.buffer())?;
+        address(commands, prepared.materials.memory.buffer())?;
+        address(commands, geometry.lods.memory.buffer())?;
+        address(commands, geometry.parts.memory.buffer())?;
+        address(commands, geometry.indices.memory.buffer())?;
+        address(commands, geometry.positions.memory.buffer())?;
+        address(commands, geometry.attributes.memory.buffer())?;
+        address(commands, atlases.regions.memory.buffer())?;
+        address(commands, atlases.levels.memory.buffer())?;
+        Ok(())
+    }
+
+    fn copy_textures(&mut self, commands: &mut Commands) -> Result<()> {
+        for batch in &self.plan.copied {
+            let (entry, copy) =
+                (&self.scene.batches[batch], self.prepared.copies.get_mut(batch).expect("planned"));
+            let stamp = entry.stamp();
+            let current = copy
+                .made
+                .as_ref()
+                .is_some_and(|(then, ticket)| *then == stamp && ticket.is_submitted());
+            if let (false, Memory::Texture(texture)) = (current, &entry.source().memory) {
+                texture.copy_to_buffer(commands, &copy.words)?;
+                copy.made = Some((stamp, commands.ticket()));
+            }
+        }
+        Ok(())
+    }
+
+    /// A frame with what the scene knows filled in, and the rest zero.
+    pub fn frame(&self) -> tables::Frame {
+        let Scene { geometry, atlases, light, time, .. } = self.scene;
+        tables::Frame {
+            spans: self.prepared.spans.memory.address(),
+            models: self.prepared.models.memory.address(),
+            materials: self.prepared.materials.memory.address(),
+            lods: geometry.lods.memory.address(),
+            parts: geometry.parts.memory.address(),
+            indices: geometry.indices.memory.address(),
+            positions: geometry.positions.memory.address(),
+            attributes: geometry.attributes.memory.address(),
+            regions: atlases.regions.memory.address(),
+            levels: atlases.levels.memory.address(),
+            to_sun: light.to_sun.normalize_or_zero(),
+            sun_color: light.sun,
+            ambient: light.ambient,
+            time: *time,
+            model_count: geometry.models.len() as u32,
+            part_count: geometry.parts.len(),
+            material_count: self.scene.materials.len() as u32,
+            region_count: atlases.regions.len(),
+            slot_count: self.plan.slots,
+            layered_count: self.plan.layered,
+            opaque_groups: self.plan.opaque_groups as u32,
+            ..Zeroable::zeroed()
+        }
+    }
+
+    /// A number that stays the same, with the plan's serial, only while nothing can have moved.
+    pub fn stamp(&self) -> Option<u64> {
+        let custom = self
+            .plan
+            .groups
+            .iter()
+            .any(|group| group.key.variant != 0 && !group.members.is_empty());
+        let stamps = self.plan.members.iter().map(|member| self.scene.batches[&member.id].stamp());
+        (!custom).then(|| self.scene.revision + stamps.sum::<u64>())
+    }
+
+    /// Sets the frame that the dispatches and draws from here on see.
+    pub fn set_frame(&mut self, commands: &mut Commands, frame: &tables::Frame) -> Result<()> {
+        self.prepared.programs.use_frame(commands, frame)
+    }
+
+    /// Sets the picture that compute shaders paint.
+    pub fn set_target(&mut self, picture: &Texture) {
+        self.prepared.programs.use_target(picture);
+    }
+
+    /// A kernel that is the same for all materials.
+    pub fn kernel(&mut self, program: BuiltIn) -> Result<Kernel<'_>> {
+        self.material_kernel(program, 0, false)
+    }
+
+    pub fn material_kernel(
+        &mut self,
+        program: BuiltIn,
+        variant: u32,
+        clips: bool,
+    ) -> Result<Kernel<'_>> {
+        let constants = self.constants(clips);
+        self.prepared.programs.kernel(&self.scene.shaders, program, variant, constants)
+    }
+
+    pub fn graphics(&mut self, key: GraphicsKey, clips: bool) -> Result<&mut Graphics> {
+        let constants = self.constants(clips);
+        self.prepared.programs.graphics(&self.scene.shaders, key, constants)
+    }
+
+    pub fn primitives(&mut self) -> &mut Primitives {
+        &mut self.prepared.primitives
+    }
+
+    pub fn indices(&self) -> &Buffer<u32> {
+        self.scene.geometry.indices.memory.buffer()
+    }
+
+    /// The number of our own dispatches since the scene was prepared.
+    pub fn dispatches(&self) -> u32 {
+        self.prepared.programs.dispatches
+    }
+
+    pub fn bytes_uploaded(&self) -> u64 {
+        self.scene.bytes_uploaded_with(&self.prepared)
+    }
+
+    fn constants(&self, clips: bool) -> Constants {
+        let atlases = self
+            .scene
+            .atlases
+            .textures()
+            .zip(0..)
+            .map(|(texture, bit)| u32::from(texture.is_some()) << bit);
+        let data_textures = self.plan.data_textures.len() as u32;
+        Constants {
+            features: self.plan.features | self.view_features,
+            data_textures,
+            atlases: atlases.sum(),
+            clips,
+        }
+    }
+}

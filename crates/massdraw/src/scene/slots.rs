@@ -1,0 +1,127 @@
+//! Which places in a stored batch are in use, hidden or reused.
+//!
+//! An instance never moves, so kernels and handles can keep its index. Removal hides a place and
+//! frees it for a later instance. A batch that was only ever appended to needs none of this.
+
+use crate::table::Growing;
+use crate::tables::HIDDEN;
+use crate::{Error, Gpu, Result};
+
+#[derive(Default)]
+pub(super) struct Slots {
+    /// Per place, counts removals and reuses: odd while it is free. Empty until first needed.
+    generations: Vec<u32>,
+    /// Per place, `HIDDEN` and its instance's creation number less its index.
+    states: Vec<u32>,
+    /// The GPU's copy of `states`.
+    pub memory: Option<Growing<u32>>,
+    free: Vec<u32>,
+    /// How far creation numbers have run ahead of the batch's length.
+    pub reuses: u32,
+}
+
+impl Slots {
+    /// The generation of the instance at `index`, or `None` if the place is free.
+    pub fn generation(&self, index: u32) -> Option<u32> {
+        Some(self.generations.get(index as usize).copied().unwrap_or(0)).filter(|it| it % 2 == 0)
+    }
+
+    pub fn check(&self, index: u32, generation: u32) -> Result<()> {
+        if self.generation(index) == Some(generation) { Ok(()) } else { Err(Error::StaleHandle) }
+    }
+
+    /// The place that the next new instance reuses, if any is free.
+    pub fn next_free(&self) -> Option<u32> {
+        self.free.last().copied()
+    }
+
+    pub fn free_count(&self) -> usize {
+        self.free.len()
+    }
+
+    /// Starts keeping states for a batch of `len`, unless it does already.
+    pub fn start(&mut self, gpu: &Gpu, len: usize) -> Result<()> {
+        if self.memory.is_none() {
+            let mut memory = Growing::new(gpu)?;
+            memory.extend_to(len)?;
+            *self = Self {
+                generations: vec![0; len],
+                states: vec![0; len],
+                memory: Some(memory),
+                ..Self::default()
+            };
+        }
+        Ok(())
+    }
+
+    /// Notes that the batch has grown to `len`.
+    pub fn append(&mut self, len: usize) -> Result<()> {
+        if let Some(memory) = &mut self.memory {
+            memory.extend_to(len)?;
+            if self.reuses > 0 {
+                memory
+                    .buffer()
+                    .write(self.states.len(), &vec![self.reuses; len - self.states.len()])?;
+            }
+            self.states.resize(len, self.reuses);
+            self.generations.resize(len, 0);
+        }
+        Ok(())
+    }
+
+    pub fn set_hidden(&mut self, index: u32, hidden: bool) -> Result<()> {
+        self.set_state(
+            index,
+            self.states[index as usize] & !HIDDEN | if hidden { HIDDEN } else { 0 },
+        )
+    }
+
+    pub fn remove(&mut self, index: u32) -> Result<()> {
+        self.set_hidden(index, true)?;
+        let generation = &mut self.generations[index as usize];
+        *generation += 1;
+        // A place that has run out of generations is retired, so no old handle can match again.
+        if *generation < u32::MAX {
+            self.free.push(index);
+        }
+        Ok(())
+    }
+
+    /// Gives [`next_free`](Self::next_free) to a new instance, which is later than all others.
+    pub fn reuse(&mut self, index: u32) -> Result<()> {
+        if self.reuses as usize > 3 * self.states.len() + 1024 {
+            self.renumber()?;
+        }
+        self.set_state(index, self.states.len() as u32 + self.reuses - index)?;
+        self.reuses += 1;
+        self.generations[index as usize] += 1;
+        self.free.pop();
+        Ok(())
+    }
+
+    /// Closes the gaps in the creation numbers, which keeps them small. They restart from the
+    /// length, so that none is below its index.
+    fn renumber(&mut self) -> Result<()> {
+        let len = self.states.len() as u32;
+        let mut by_age: Vec<u32> = (0..len).collect();
+        by_age.sort_by_key(|&index| index + (self.states[index as usize] & !HIDDEN));
+        let mut states = self.states.clone();
+        for (index, number) in by_age.into_iter().zip(len..) {
+            states[index as usize] = states[index as usize] & HIDDEN | (number - index);
+        }
+        self.upload(0, &states)?;
+        (self.states, self.reuses) = (states, len);
+        Ok(())
+    }
+
+    fn set_state(&mut self, index: u32, state: u32) -> Result<()> {
+        self.upload(index, &[state])?;
+        self.states[index as usize] = state;
+        Ok(())
+    }
+
+    fn upload(&self, first: u32, states: &[u32]) -> Result<()> {
+        let memory = self.memory.as_ref().expect("callers start the states first");
+        Ok(memory.buffer().write(first as usize, states)?)
+    }
+}

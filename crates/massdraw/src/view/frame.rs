@@ -1,0 +1,84 @@
+//! Turns a camera and a view's settings into the uniforms of one frame.
+
+use glam::{DMat4, DVec3, Vec2};
+
+use crate::error::require;
+use crate::tables::{self, Frame};
+use crate::{Camera, DebugView, Gpu, Raster, Result, ViewSettings};
+
+/// A larger triangle would keep one thread of the compute rasteriser busy for too long.
+const LONGEST_COMPUTE_EDGE: f32 = 128.0;
+
+impl Frame {
+    /// Sets how the frame is drawn.
+    pub(super) fn with_settings(self, gpu: &Gpu, settings: &ViewSettings) -> Self {
+        Self {
+            background: settings.background.to_array(),
+            lod_pixels: settings.lod_error,
+            compute_extent: match settings.raster {
+                Raster::Hardware => -1.0,
+                Raster::Auto => settings.compute_edge.min(LONGEST_COMPUTE_EDGE),
+                Raster::Compute => LONGEST_COMPUTE_EDGE,
+            },
+            point_scale: settings.render_scale,
+            subpixel_steps: (1 << gpu.limits().core.sub_pixel_precision_bits.min(8)) as f32,
+            flags: tables::flags(&[
+                (Self::CULL, settings.culling),
+                (
+                    Self::OCCLUSION,
+                    settings.culling && settings.occlusion_culling && settings.batches_opaque(),
+                ),
+                (Self::FORCE_COMPUTE, settings.raster == Raster::Compute),
+                (Self::FROZEN, settings.debug == Some(DebugView::FrozenCulling)),
+            ]),
+            layers: settings.layers,
+            opaque_groups: if settings.batches_opaque() { self.opaque_groups } else { 0 },
+            ..self
+        }
+    }
+
+    /// Sets where the frame is seen from. The projection is for a picture of `picture` pixels,
+    /// drawn into `size` pixels that are each sampled `offset` from their centre.
+    pub(super) fn with_camera(
+        self,
+        camera: &Camera,
+        picture: [u32; 2],
+        size: [u32; 2],
+        offset: Vec2,
+    ) -> Result<Self> {
+        let [width, height] = size.map(f64::from);
+        let shift =
+            DVec3::new(-2.0 * f64::from(offset.x) / width, 2.0 * f64::from(offset.y) / height, 0.0);
+        let to_clip = DMat4::from_translation(shift) * camera.world_to_clip(picture);
+        let determinant = to_clip.determinant();
+        let usable =
+            to_clip.as_mat4().is_finite() && determinant != 0.0 && camera.origin.is_finite();
+        require(
+            usable,
+            "the camera's matrices are not finite, or flatten the world; is its near plane at 0, or at its far plane?",
+        )?;
+
+        let to_world = to_clip.inverse();
+        let (right, up) = (to_world.x_axis.truncate(), to_world.y_axis.truncate());
+        let back = right.cross(up) * determinant.signum();
+        let clip_scale = [0, 1, 2, 3].map(|row| to_clip.row(row).truncate().length());
+        let (origin_high, origin_low) = tables::split(camera.origin);
+        Ok(Self {
+            world_to_clip: to_clip.as_mat4().to_cols_array(),
+            clip_scale: clip_scale.map(|it| it as f32),
+            camera_axes: [right, up, back].map(|axis| axis.normalize().as_vec3()),
+            eye: camera.view.as_dmat4().inverse().w_axis.truncate().as_vec3(),
+            pixel_axes: [right * 2.0 / width, up * 2.0 / height].map(|axis| axis.as_vec3()),
+            origin_high,
+            origin_low,
+            size,
+            pixels_per_unit: (0.5 * (clip_scale[0] * width).max(clip_scale[1] * height)) as f32,
+            flags: self.flags | tables::flags(&[(Self::MIRRORED_CAMERA, determinant < 0.0)]),
+            ..self
+        })
+    }
+
+    pub(super) fn has(&self, flag: u32) -> bool {
+        self.flags & flag != 0
+    }
+}

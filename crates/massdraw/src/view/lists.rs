@@ -1,0 +1,206 @@
+//! Culls and rasterises one phase of one chunk. `shaders/massdraw/lib/lists.glsl` draws the map.
+
+use massdraw_draw::{Cull, DrawIndexed, Pass, Target};
+use massdraw_shader::Bindings;
+
+use super::recorder::Recorder;
+use crate::error::within_limit;
+use crate::programs::{BuiltIn, GraphicsKey};
+use crate::scene::Chunk;
+use crate::table::Growing;
+use crate::tables::{Frame, feature};
+use crate::{Buffer, Gpu, Result};
+
+const ROUTES: usize = 5;
+const DRAW_ROUTES: usize = 3;
+const STEPS: usize = 4;
+const TALLY_WORDS: usize = 6;
+const TALLY_CLUSTERS: usize = 0;
+const TALLY_ITEMS: usize = 1;
+const TALLY_JOBS: usize = 3;
+
+/// The memory of the lists, which grows to the largest chunk.
+pub(super) struct Lists {
+    /// For each of two phases, the tallies and then the bins.
+    counters: Growing<u32>,
+    clusters: Growing<[u32; 2]>,
+    items: Growing<[u32; 2]>,
+    entries: Growing<[u32; 2]>,
+    draws: Growing<DrawIndexed>,
+    jobs: Growing<[u32; 4]>,
+}
+
+/// The lists, cleared for one chunk.
+pub(super) struct ChunkLists<'a> {
+    chunk: &'a Chunk,
+    counters: Buffer<u32>,
+    draws: Buffer<DrawIndexed>,
+    addresses: [(&'static str, u64); 5],
+    groups: usize,
+    parts: usize,
+}
+
+impl Lists {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self {
+            counters: Growing::new(gpu)?,
+            clusters: Growing::new(gpu)?,
+            items: Growing::new(gpu)?,
+            entries: Growing::new(gpu)?,
+            draws: Growing::new(gpu)?,
+            jobs: Growing::new(gpu)?,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let Self { counters, clusters, items, entries, draws, jobs } = self;
+        counters.bytes()
+            + clusters.bytes()
+            + items.bytes()
+            + entries.bytes()
+            + draws.bytes()
+            + jobs.bytes()
+    }
+
+    pub fn start<'a>(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        chunk: &'a Chunk,
+    ) -> Result<ChunkLists<'a>> {
+        let Recorder { commands, frame, .. } = recorder;
+        let (groups, parts) = (frame.opaque_groups as usize, frame.part_count as usize);
+        within_limit(
+            "the number of mesh parts times opaque shader variants",
+            (groups * parts) as u64,
+            1 << 24,
+        )?;
+        let counters = self
+            .counters
+            .scratch(commands, 2 * (tally_words(groups) + groups * ROUTES * parts * STEPS))?;
+        counters.fill(commands, 0)?;
+        let draws = self.draws.scratch(commands, groups * DRAW_ROUTES * parts)?;
+        let addresses = [
+            ("lists.clusters", self.clusters.scratch_address(commands, chunk.clusters as usize)?),
+            ("lists.items", self.items.scratch_address(commands, chunk.instances as usize)?),
+            ("lists.entries", self.entries.scratch_address(commands, chunk.entries as usize)?),
+            ("lists.jobs", self.jobs.scratch_address(commands, 2 * groups * parts)?),
+            ("lists.draws", draws.range().address()),
+        ];
+        Ok(ChunkLists { chunk, counters, draws, addresses, groups, parts })
+    }
+}
+
+fn tally_words(groups: usize) -> usize {
+    (TALLY_JOBS + 2 * groups) * TALLY_WORDS
+}
+
+impl ChunkLists<'_> {
+    /// Fills the lists with what `phase` draws.
+    pub fn cull(&self, recorder: &mut Recorder<'_>, phase: u32) -> Result<()> {
+        let Recorder { commands, scene, .. } = recorder;
+        let kernel = scene.kernel(BuiltIn::Clusters)?;
+        self.push(kernel.bindings, phase)?;
+        kernel.run(commands, self.chunk.clusters)?;
+
+        let kernel = scene.kernel(BuiltIn::Cull)?;
+        self.push(kernel.bindings, phase)?;
+        kernel.run_indirect(commands, &self.tally(phase, TALLY_CLUSTERS)?)?;
+
+        let kernel = scene.kernel(BuiltIn::Allocate)?;
+        self.push(kernel.bindings, phase)?;
+        kernel.run(commands, (self.groups * ROUTES * self.parts) as u32)?;
+
+        let kernel = scene.kernel(BuiltIn::Scatter)?;
+        self.push(kernel.bindings, phase)?;
+        kernel.run_indirect(commands, &self.tally(phase, TALLY_ITEMS)?)?;
+        recorder.lap("cull")
+    }
+
+    /// One pipeline bind per group of materials, and one draw call per side that is culled.
+    pub fn draw_by_hardware(
+        &self,
+        recorder: &mut Recorder<'_>,
+        phase: u32,
+        depth: Target<'_>,
+    ) -> Result<()> {
+        let Recorder { commands, scene, frame, .. } = recorder;
+        let (plan, indices) = (scene.plan.clone(), scene.indices().clone());
+        let can_mirror = plan.can_mirror || frame.has(Frame::MIRRORED_CAMERA);
+        let counts = Pass::record(commands, None, Some(depth), |pass| {
+            for (number, group) in plan.drawn_opaque_groups() {
+                // The early depth test would write before alpha is known, and would hide overdraw.
+                let depth_write = !group.key.clips && scene.view_features & feature::OVERDRAW == 0;
+                let key = GraphicsKey {
+                    variant: group.key.variant,
+                    ordered: false,
+                    blend: None,
+                    depth_write,
+                };
+                let graphics = scene.graphics(key, group.key.clips)?;
+                self.push(&mut graphics.bindings, phase)?;
+                pass.bind(&graphics.pipeline, &graphics.bindings)?;
+                let routes = [
+                    (Cull::Back, group.single_sided),
+                    (Cull::Front, group.single_sided && can_mirror),
+                    (Cull::None, group.double_sided),
+                ];
+                for (route, (cull, _)) in
+                    routes.into_iter().enumerate().filter(|(_, (_, possible))| *possible)
+                {
+                    let first = (number * DRAW_ROUTES + route) * self.parts;
+                    pass.cull(cull);
+                    pass.draw_indexed_indirect(
+                        &indices,
+                        &self.draws.slice(first..first + self.parts)?,
+                        None,
+                    )?;
+                }
+            }
+            Ok::<_, crate::Error>(())
+        })?;
+        recorder.counts += counts;
+        recorder.lap("hardware raster")
+    }
+
+    /// One dispatch per group of materials, and another for large triangles if compute is forced.
+    pub fn draw_by_compute(&self, recorder: &mut Recorder<'_>, phase: u32) -> Result<()> {
+        let Recorder { commands, scene, frame, .. } = recorder;
+        let kinds =
+            usize::from(frame.compute_extent >= 0.0) + usize::from(frame.has(Frame::FORCE_COMPUTE));
+        for (number, group) in scene.plan.clone().drawn_opaque_groups() {
+            for tiled in 0..kinds {
+                let kernel =
+                    scene.material_kernel(BuiltIn::Raster, group.key.variant, group.key.clips)?;
+                self.push(kernel.bindings, phase)?;
+                kernel
+                    .bindings
+                    .set("lists.group", number as u32)?
+                    .set("lists.tiled", tiled as u32)?;
+                kernel
+                    .run_indirect(commands, &self.tally(phase, TALLY_JOBS + 2 * number + tiled)?)?;
+            }
+        }
+        recorder.lap("compute raster")
+    }
+
+    fn tally(&self, phase: u32, number: usize) -> Result<Buffer<u32>> {
+        Ok(self
+            .counters
+            .slice(phase as usize * self.counters.len() / 2 + number * TALLY_WORDS..)?)
+    }
+
+    fn push(&self, bindings: &mut Bindings, phase: u32) -> Result<()> {
+        let tallies =
+            self.counters.range().address() + u64::from(phase) * self.counters.range().size() / 2;
+        bindings
+            .set("lists.tallies", tallies)?
+            .set("lists.bins", tallies + 4 * tally_words(self.groups) as u64)?;
+        for (name, address) in self.addresses {
+            bindings.set(name, address)?;
+        }
+        let Chunk { spans, clusters, .. } = self.chunk;
+        bindings.set("lists.first_span", spans.start)?.set("lists.spans", spans.len() as u32)?;
+        bindings.set("lists.cluster_count", clusters)?.set("lists.phase", phase)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,226 @@
+//! Drawing a scene.
+
+mod frame;
+mod lists;
+mod memo;
+mod ordered;
+mod painter;
+mod ranks;
+mod recorder;
+mod selection;
+mod settings;
+mod statistics;
+mod visibility;
+
+use std::time::Instant;
+
+use massdraw_device::{Lap, Timer};
+use massdraw_memory::Shape;
+
+use self::painter::Painter;
+use self::recorder::Recorder;
+pub use self::settings::{DebugView, Raster, Samples, ViewSettings};
+pub use self::statistics::{PendingStatistics, Statistics};
+use crate::error::{require, within_limit};
+use crate::programs::BuiltIn;
+use crate::table::Growing;
+use crate::tables::Frame;
+use crate::{Camera, Commands, Error, Format, Gpu, Image, Result, Scene, Texture, TextureDesc};
+
+const PICTURE: Format = Format::Rgba8Srgb;
+/// The compute rasteriser's fixed-point edges have room for this many pixels each way.
+const LARGEST_EDGE: u32 = 16384;
+
+/// A picture of a scene, with all that it takes to draw one. Each view culls for itself.
+pub struct View {
+    /// How it draws.
+    pub settings: ViewSettings,
+    picture: Texture,
+    painter: Painter,
+    /// With a render scale or several samples: what each pass is drawn into, and their sum.
+    canvas: Option<Texture>,
+    sums: Growing<[u32; 2]>,
+    timer: Timer,
+    /// What the CPU knows of the last frame.
+    recorded: Statistics,
+    bytes_uploaded: u64,
+}
+
+impl View {
+    /// A view whose picture is `size` pixels wide and high.
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        Ok(Self {
+            settings: ViewSettings::for_adapter(gpu.adapter()),
+            picture: new_picture(gpu, size)?,
+            painter: Painter::new(gpu)?,
+            canvas: None,
+            sums: Growing::new(gpu)?,
+            timer: Timer::default(),
+            recorded: Statistics::default(),
+            bytes_uploaded: 0,
+        })
+    }
+
+    /// The picture's width and height.
+    pub fn size(&self) -> [u32; 2] {
+        extent(&self.picture)
+    }
+
+    /// Makes a new picture if `size` differs. Call it every frame with the window's size.
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<()> {
+        if size != self.size() {
+            self.picture = new_picture(self.picture.gpu(), size)?;
+        }
+        Ok(())
+    }
+
+    /// The picture, in [`Format::Rgba8Srgb`]: present it, sample it, or draw over it.
+    pub fn picture(&self) -> &Texture {
+        &self.picture
+    }
+
+    /// Waits for the submitted frames, and returns the picture.
+    pub fn read(&self) -> Result<Image> {
+        Ok(Image::from_rgba8(self.size(), self.picture.read()?)?)
+    }
+
+    /// Records a frame. It sees all that was recorded or edited before it, so instances that a
+    /// kernel has just moved are culled and drawn where they are now.
+    pub fn render(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Scene,
+        camera: &Camera,
+    ) -> Result<()> {
+        self.record(commands, scene, camera, &self.picture.clone(), false)
+    }
+
+    /// Records a frame over what `picture` holds, such as another view's, in place of this view's
+    /// own picture and background.
+    pub fn render_over(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Scene,
+        camera: &Camera,
+        picture: &Texture,
+    ) -> Result<()> {
+        if picture.format() != PICTURE || picture.shape() != Shape::Flat {
+            return Err(Error::WrongTexture {
+                what: "a picture",
+                wanted: PICTURE,
+                given: picture.format(),
+            });
+        }
+        self.record(commands, scene, camera, picture, true)
+    }
+
+    /// Records a readback of the statistics of the frame that was recorded last.
+    pub fn statistics(&self, commands: &mut Commands) -> Result<PendingStatistics> {
+        Ok(PendingStatistics {
+            recorded: self.recorded,
+            counters: self.painter.statistics.read_later(commands)?,
+        })
+    }
+
+    /// The GPU time of each pass, in the newest frame that has finished with
+    /// [`time_passes`](ViewSettings::time_passes) on. Never blocks.
+    pub fn pass_times(&mut self) -> Result<Vec<Lap>> {
+        let mut passes: Vec<Lap> = Vec::new();
+        for lap in self.timer.latest()? {
+            match passes.iter_mut().find(|pass| pass.name == lap.name) {
+                Some(pass) => pass.time += lap.time,
+                None => passes.push(*lap),
+            }
+        }
+        Ok(passes)
+    }
+
+    fn record(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Scene,
+        camera: &Camera,
+        picture: &Texture,
+        over: bool,
+    ) -> Result<()> {
+        let (start, settings, gpu) = (Instant::now(), self.settings, scene.gpu());
+        gpu.require_same(self.picture.gpu())?;
+        require(
+            (0.125..=4.0).contains(&settings.render_scale),
+            "a render scale must be from 1/8 to 4",
+        )?;
+        let size = extent(picture)
+            .map(|pixels| ((pixels as f32 * settings.render_scale).round() as u32).max(1));
+        within_limit(
+            "the size that is drawn at",
+            size[0].max(size[1]).into(),
+            LARGEST_EDGE.into(),
+        )?;
+        let direct = size == extent(picture) && settings.samples == Samples::One;
+        self.canvas = match self.canvas.take() {
+            _ if direct => None,
+            Some(canvas) if extent(&canvas) == size => Some(canvas),
+            _ => Some(new_picture(gpu, size)?),
+        };
+
+        let mut timer = settings.time_passes.then_some(&mut self.timer);
+        timer.as_mut().map(|timer| timer.start(commands)).transpose()?;
+        let scene = scene.prepare(commands)?;
+        let mut unplaced = scene.frame().with_settings(gpu, &settings);
+        if over {
+            unplaced.background = [0.0; 4];
+        }
+        if !(over && direct) {
+            unplaced.flags |= Frame::PAINT_BACKGROUND;
+        }
+        let mut recorder =
+            Recorder { commands, scene, frame: unplaced, counts: Default::default(), timer };
+        let passes = settings.samples.offsets().len() as u32;
+        for (offset, pass) in settings.samples.offsets().zip(0u32..) {
+            recorder.frame = unplaced.with_camera(camera, extent(picture), size, offset)?;
+            self.painter.paint(
+                &mut recorder,
+                &settings,
+                self.canvas.as_ref().unwrap_or(picture),
+            )?;
+            if let Some(canvas) = &self.canvas {
+                let [width, height] = extent(picture).map(|pixels| pixels as usize);
+                let sums = self.sums.scratch_address(
+                    recorder.commands,
+                    if passes > 1 { width * height } else { 0 },
+                )?;
+                recorder.scene.set_target(picture);
+                let kernel = recorder.scene.kernel(BuiltIn::Resolve)?;
+                kernel.bindings.bind("canvas", canvas)?.set("sums", sums)?;
+                kernel.bindings.set("pass", pass)?.set("passes", passes)?.set("over", over)?;
+                kernel.run_2d(recorder.commands, extent(picture))?;
+                recorder.lap("resolve")?;
+            }
+        }
+
+        let texels = |texture: &Texture| extent(texture).map(u64::from).iter().product::<u64>();
+        let pictures = 4 * (texels(&self.picture) + self.canvas.as_ref().map_or(0, texels));
+        let before = std::mem::replace(&mut self.bytes_uploaded, recorder.scene.bytes_uploaded());
+        self.recorded = Statistics {
+            instances: recorder.scene.plan.slots.into(),
+            draw_calls: recorder.counts.draw_calls,
+            pipeline_binds: recorder.counts.pipeline_binds,
+            dispatches: recorder.scene.dispatches(),
+            target_size: size,
+            target_bytes: pictures + self.painter.bytes() + self.sums.bytes(),
+            bytes_uploaded: self.bytes_uploaded.saturating_sub(before),
+            record_time: start.elapsed(),
+            ..Statistics::default()
+        };
+        Ok(())
+    }
+}
+
+fn new_picture(gpu: &Gpu, size: [u32; 2]) -> Result<Texture> {
+    require(!size.contains(&0), "a view cannot be 0 pixels wide or high; skip the frame instead")?;
+    Ok(Texture::new(gpu, TextureDesc::flat(PICTURE, size))?)
+}
+
+fn extent(texture: &Texture) -> [u32; 2] {
+    [texture.size()[0], texture.size()[1]]
+}

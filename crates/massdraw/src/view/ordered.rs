@@ -1,0 +1,287 @@
+//! Draws what cannot go through the visibility buffer, such as the transparent, far to near.
+//! `shaders/massdraw/lib/ordered.glsl` draws the map.
+
+use gpgpu::primitives::Count;
+use massdraw_draw::{DrawIndexed, Pass, Target};
+use massdraw_shader::Bindings;
+
+use super::memo::Memo;
+use super::recorder::Recorder;
+use super::selection::{Method, Selection, Switches, selections};
+use super::visibility::Visibility;
+use crate::programs::{BuiltIn, GraphicsKey};
+use crate::table::{Growing, Table, address};
+use crate::tables::{Candidates, Frame};
+use crate::{Buffer, Commands, Gpu, Material, Result, Texture};
+
+pub(super) struct Ordered {
+    /// The plan and the switches that `selections` is for.
+    planned: Option<(u64, Switches)>,
+    selections: Vec<Selection>,
+    /// One per selection. They outlive a frame, so that a still scene need not sort again.
+    lists: Vec<List>,
+    scratch: Scratch,
+    memo: Memo,
+}
+
+struct List {
+    batches: Table<Candidates>,
+    records: Growing<[u32; 3]>,
+    list: Growing<u32>,
+    totals: Buffer<u32>,
+    draws: Growing<DrawIndexed>,
+    merged: Growing<u32>,
+}
+
+struct Scratch {
+    keys: Growing<u32>,
+    marks: Growing<u32>,
+    starts: Growing<u32>,
+    light: Growing<u32>,
+}
+
+/// One selection's memory, cut to size.
+struct Work<'a> {
+    selection: &'a Selection,
+    keys: Buffer<u32>,
+    list: Buffer<u32>,
+    totals: &'a Buffer<u32>,
+    marks: Buffer<u32>,
+    starts: Buffer<u32>,
+    draws: Buffer<DrawIndexed>,
+    merged: Buffer<u32>,
+    light: Buffer<u32>,
+    batches: u64,
+    records: u64,
+}
+
+impl Ordered {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let [keys, marks, starts, light] = std::array::from_fn(|_| Growing::new(gpu));
+        let scratch = Scratch { keys: keys?, marks: marks?, starts: starts?, light: light? };
+        Ok(Self {
+            planned: None,
+            selections: Vec::new(),
+            lists: Vec::new(),
+            scratch,
+            memo: Memo::default(),
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let Scratch { keys, marks, starts, light } = &self.scratch;
+        let lists = self
+            .lists
+            .iter()
+            .map(|it| it.records.bytes() + it.list.bytes() + it.draws.bytes() + it.merged.bytes());
+        lists.sum::<u64>() + keys.bytes() + marks.bytes() + starts.bytes() + light.bytes()
+    }
+
+    /// Draws every selection over `picture`.
+    pub fn draw(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        switches: Switches,
+        picture: &Texture,
+        visibility: &mut Visibility,
+    ) -> Result<()> {
+        self.follow_plan(recorder, switches)?;
+        if self.selections.is_empty() {
+            return Ok(());
+        }
+        let frame = Frame { time: 0.0, ..recorder.frame };
+        let inputs = Memo::inputs(&recorder.scene, bytemuck::bytes_of(&frame));
+        let still = self.memo.take_if_equal(&inputs);
+        for (selection, list) in self.selections.iter().zip(&mut self.lists) {
+            let work =
+                Work::new(recorder.commands, selection, list, &mut self.scratch, frame.size)?;
+            if selection.method == Method::Splat {
+                work.splat(recorder)?;
+                continue;
+            }
+            // This also counts the statistics, so it runs even when the list is known.
+            work.run(recorder, BuiltIn::Select)?;
+            if !still {
+                work.sort(recorder)?;
+                work.make_draws(recorder)?;
+            }
+            recorder.lap("sort")?;
+            work.draw(recorder, Target::keep(picture), visibility.depth_target())?;
+        }
+        self.memo.keep(inputs, recorder.commands);
+        Ok(())
+    }
+
+    fn follow_plan(&mut self, recorder: &Recorder<'_>, switches: Switches) -> Result<()> {
+        let (plan, gpu) = (&recorder.scene.plan, recorder.commands.gpu());
+        if self.planned.take() != Some((plan.serial, switches)) {
+            self.memo = Memo::default();
+            self.selections = selections(plan, switches)?;
+            self.lists.truncate(self.selections.len());
+            while self.lists.len() < self.selections.len() {
+                self.lists.push(List {
+                    batches: Table::new(gpu)?,
+                    records: Growing::new(gpu)?,
+                    list: Growing::new(gpu)?,
+                    totals: Buffer::zeroed(gpu, 2)?,
+                    draws: Growing::new(gpu)?,
+                    merged: Growing::new(gpu)?,
+                });
+            }
+            self.lists
+                .iter_mut()
+                .zip(&self.selections)
+                .try_for_each(|(list, it)| list.batches.assign(&it.batches))?;
+        }
+        self.planned = Some((plan.serial, switches));
+        Ok(())
+    }
+}
+
+impl<'a> Work<'a> {
+    fn new(
+        commands: &mut Commands,
+        selection: &'a Selection,
+        list: &'a mut List,
+        scratch: &mut Scratch,
+        [width, height]: [u32; 2],
+    ) -> Result<Self> {
+        let all = selection.candidates as usize;
+        let (listed, draws, merged, light) = match selection.method {
+            Method::Runs | Method::OneByOne => (all, all, 0, 0),
+            Method::Merged => (all, 1, selection.merged_indices as usize, 0),
+            Method::Splat => (0, 0, 0, 3 * width as usize * height as usize),
+        };
+        address(commands, &list.totals)?;
+        Ok(Self {
+            selection,
+            keys: scratch.keys.scratch(commands, listed)?,
+            marks: scratch.marks.scratch(commands, listed)?,
+            starts: scratch.starts.scratch(commands, listed)?,
+            light: scratch.light.scratch(commands, light)?,
+            list: list.list.scratch(commands, listed)?,
+            draws: list.draws.scratch(commands, draws)?,
+            merged: list.merged.scratch(commands, merged)?,
+            records: list.records.scratch_address(commands, listed)?,
+            batches: address(commands, list.batches.memory.buffer())?,
+            totals: &list.totals,
+        })
+    }
+
+    /// Lists the candidates that show, far to near. Both steps are stable, so equal depths stay in
+    /// the order of batch, instance and part.
+    fn sort(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        let (commands, primitives, entries) =
+            (&mut *recorder.commands, recorder.scene.primitives(), self.totals.slice(..1)?);
+        primitives.compact_indices(commands, &self.keys, &self.list, &entries, Count::All)?;
+        if self.selection.sorted {
+            primitives.compact(
+                commands,
+                &self.keys,
+                &self.keys,
+                &self.marks,
+                &entries,
+                Count::All,
+            )?;
+            primitives.sort_pairs(commands, &self.marks, &self.list, Count::Gpu(&entries))?;
+        }
+        Ok(())
+    }
+
+    fn make_draws(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        if self.selection.method != Method::OneByOne {
+            self.run(recorder, BuiltIn::Measure)?;
+            let (entries, total) = (self.totals.slice(..1)?, self.totals.slice(1..)?);
+            let (commands, primitives, count) =
+                (&mut *recorder.commands, recorder.scene.primitives(), Count::Gpu(&entries));
+            if self.selection.method == Method::Merged {
+                primitives.exclusive_scan_with_total(
+                    commands,
+                    &self.marks,
+                    &self.starts,
+                    &total,
+                    count,
+                )?;
+            } else {
+                primitives.compact_indices(commands, &self.marks, &self.starts, &total, count)?;
+            }
+        }
+        self.run(recorder, BuiltIn::Commands)
+    }
+
+    fn draw(
+        &self,
+        recorder: &mut Recorder<'_>,
+        picture: Target<'_>,
+        depth: Target<'_>,
+    ) -> Result<()> {
+        let (key, indices) = (self.selection.key, recorder.scene.indices().clone());
+        let key = GraphicsKey {
+            variant: key.variant,
+            ordered: true,
+            blend: key.blend,
+            depth_write: key.depth_write,
+        };
+        let graphics = recorder.scene.graphics(key, false)?;
+        self.push(&mut graphics.bindings)?;
+        recorder.counts += Pass::record(recorder.commands, Some(picture), Some(depth), |pass| {
+            pass.bind(&graphics.pipeline, &graphics.bindings)?;
+            match self.selection.method {
+                Method::Merged => pass.draw_indexed_indirect(&self.merged, &self.draws, None),
+                Method::OneByOne => (0..self.draws.len()).try_for_each(|draw| {
+                    pass.draw_indexed_indirect(&indices, &self.draws.slice(draw..=draw)?, None)
+                }),
+                _ => pass.draw_indexed_indirect(
+                    &indices,
+                    &self.draws,
+                    Some(&self.totals.slice(1..)?),
+                ),
+            }
+        })?;
+        recorder.lap("ordered draws")
+    }
+
+    fn splat(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.light.fill(recorder.commands, 0)?;
+        self.run(recorder, BuiltIn::Splat)?;
+        let kernel = recorder.scene.kernel(BuiltIn::Composite)?;
+        self.push(kernel.bindings)?;
+        kernel.run_2d(recorder.commands, recorder.frame.size)?;
+        recorder.lap("points")
+    }
+
+    /// Runs a thread per candidate.
+    fn run(&self, recorder: &mut Recorder<'_>, program: BuiltIn) -> Result<()> {
+        let kernel = recorder.scene.kernel(program)?;
+        self.push(kernel.bindings)?;
+        kernel.run(recorder.commands, self.selection.candidates)
+    }
+
+    fn push(&self, bindings: &mut Bindings) -> Result<()> {
+        for (name, buffer) in [
+            ("ordered.keys", &self.keys),
+            ("ordered.list", &self.list),
+            ("ordered.totals", self.totals),
+            ("ordered.marks", &self.marks),
+            ("ordered.starts", &self.starts),
+            ("ordered.merged", &self.merged),
+            ("ordered.light", &self.light),
+        ] {
+            bindings.set(name, buffer.range().address())?;
+        }
+        let Selection { key, group, material, vertex_range, method, batches, candidates, .. } =
+            self.selection;
+        bindings.set("ordered.batches", self.batches)?.set("ordered.records", self.records)?;
+        bindings.set("ordered.draws", self.draws.range().address())?;
+        bindings
+            .set("ordered.batch_count", batches.len() as u32)?
+            .set("ordered.candidates", candidates)?;
+        bindings.set("ordered.group", group)?.set("ordered.material", material)?;
+        bindings.set("ordered.vertex_range", glam::UVec2::from(*vertex_range))?;
+        bindings
+            .set("ordered.method", *method as u32)?
+            .set("ordered.blends", key.blend.is_some())?;
+        bindings.set("ordered.behind", key.ordered && key.queue < Material::OPAQUE)?;
+        Ok(())
+    }
+}

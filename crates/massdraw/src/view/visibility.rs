@@ -1,0 +1,127 @@
+//! The visibility buffer: which triangle each pixel shows, found with occlusion culling.
+//!
+//! The early phase draws what showed in the last frame. The late phase tests everything else
+//! against the depth of that, and draws what passes. So history decides the speed, never the picture.
+
+use massdraw_draw::Target;
+
+use super::lists::Lists;
+use super::recorder::Recorder;
+use crate::programs::BuiltIn;
+use crate::scene::Chunk;
+use crate::table::{Growing, address};
+use crate::tables::Frame;
+use crate::{Buffer, Format, Gpu, Result, Texture, TextureDesc};
+
+/// `pyramid.comp` makes this many levels at a time, and `keys.glsl` has twice that and one.
+const LEVELS_PER_DISPATCH: u32 = 5;
+
+pub(super) struct Visibility {
+    pub keys: Buffer<u64>,
+    /// What hardware drew, for its early test. The keys hold the depth of both rasterisers.
+    depth: Texture,
+    depth_is_cleared: bool,
+    pyramid: Growing<u32>,
+    seen: Growing<u32>,
+    clusters_seen: Growing<u32>,
+    was_frozen: bool,
+}
+
+impl Visibility {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        Ok(Self {
+            depth: Texture::new(gpu, TextureDesc::flat(Format::Depth32, size))?,
+            keys: Buffer::zeroed(gpu, size[0] as usize * size[1] as usize)?,
+            depth_is_cleared: false,
+            pyramid: Growing::new(gpu)?,
+            seen: Growing::new(gpu)?,
+            clusters_seen: Growing::new(gpu)?,
+            was_frozen: false,
+        })
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.depth.size()[0], self.depth.size()[1]]
+    }
+
+    pub fn bytes(&self) -> u64 {
+        // The depth texture is half the size of the keys.
+        self.keys.range().size() * 3 / 2
+            + self.pyramid.bytes()
+            + self.seen.bytes()
+            + self.clusters_seen.bytes()
+    }
+
+    /// Publishes the frame with this buffer in it, notes what the last frame showed, and clears.
+    pub fn begin(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        let Recorder { commands, scene, frame, .. } = recorder;
+        frame.keys = address(commands, &self.keys)?;
+        if frame.has(Frame::OCCLUSION) {
+            let padded: usize = self
+                .size()
+                .map(|it| it.next_multiple_of(1 << (2 * LEVELS_PER_DISPATCH)) as usize)
+                .iter()
+                .product();
+            frame.pyramid = self.pyramid.scratch_address(commands, padded + padded / 3 + 1)?;
+            frame.clusters_seen =
+                self.clusters_seen.scratch_address(commands, scene.plan.clusters as usize)?;
+        }
+        let seen = self.seen.scratch(commands, frame.slot_count.div_ceil(32) as usize)?;
+        frame.seen = seen.range().address();
+        let frozen = frame.has(Frame::FROZEN);
+        let remembers = if frozen { !self.was_frozen } else { frame.has(Frame::OCCLUSION) };
+        self.was_frozen = frozen;
+        recorder.publish()?;
+
+        if remembers && !recorder.scene.plan.chunks.is_empty() {
+            seen.fill(recorder.commands, 0)?;
+            recorder.scene.kernel(BuiltIn::Remember)?.run_2d(recorder.commands, self.size())?;
+        }
+        self.keys.fill(recorder.commands, 0)?;
+        self.depth_is_cleared = false;
+        recorder.lap("clear")
+    }
+
+    /// Draws one chunk's ids into the keys.
+    pub fn draw(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        lists: &mut Lists,
+        chunk: &Chunk,
+    ) -> Result<()> {
+        let lists = lists.start(recorder, chunk)?;
+        let phases = if recorder.frame.has(Frame::OCCLUSION) && !recorder.frame.has(Frame::FROZEN) {
+            2
+        } else {
+            1
+        };
+        for phase in 0..phases {
+            if phase == 1 {
+                self.build_pyramid(recorder)?;
+            }
+            lists.cull(recorder, phase)?;
+            // Large things first, so that compute finds most of its samples hidden.
+            lists.draw_by_hardware(recorder, phase, self.depth_target())?;
+            lists.draw_by_compute(recorder, phase)?;
+        }
+        Ok(())
+    }
+
+    /// The depth target, which the frame's first pass clears.
+    pub fn depth_target(&mut self) -> Target<'_> {
+        if std::mem::replace(&mut self.depth_is_cleared, true) {
+            Target::keep(&self.depth)
+        } else {
+            Target::clear(&self.depth, [0.0; 4])
+        }
+    }
+
+    fn build_pyramid(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        for source in [0, LEVELS_PER_DISPATCH] {
+            let kernel = recorder.scene.kernel(BuiltIn::Pyramid)?;
+            kernel.bindings.set("source", source)?;
+            kernel.run_2d(recorder.commands, self.size().map(|it| it.div_ceil(2 << source)))?;
+        }
+        recorder.lap("depth pyramid")
+    }
+}

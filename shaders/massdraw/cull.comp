@@ -1,0 +1,49 @@
+#version 460
+// Culls instances, and picks a level of detail and a rasteriser for each. A group per cluster.
+#include "lib/culling.glsl"
+#include "lib/lists.glsl"
+
+layout(local_size_x = CLUSTER) in;
+
+uint routeOf(Instance instance, Fate fate) {
+    if (hasSmallTriangles(fate)) return ROUTE_SMALL;
+    if (goesToCompute(fate)) return ROUTE_TILED;
+    return isMirrored(instance) ? ROUTE_MIRRORED : ROUTE_FRONT;
+}
+
+void main() {
+    if (groupNumber() >= (lists.tallies + TALLY_CLUSTERS).count) return;
+    uvec2 cluster = lists.clusters.at[groupNumber()];
+    Span span = frame.spans + cluster.x;
+    uint index = (cluster.y & ~EARLY) * CLUSTER + gl_LocalInvocationID.x;
+    if (uint64_t(span.clustered) == 0) index += span.first;
+    else index = index < span.batch_len ? span.clustered.at[index] : NONE;
+    if (index - span.first >= span.len || !isLive(span, index)) return;
+
+    if ((frame.flags & (OCCLUSION | FROZEN)) != 0) {
+        uint slot = span.first_slot + index;
+        bool early = (cluster.y & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
+        if (early != (lists.phase == 0)) return;
+    }
+
+    Instance instance = loadInstance(span, index);
+    Fate fate = fateOf(instance, lists.phase == 1);
+    uint route = fate.footprint.verdict == VISIBLE ? routeOf(instance, fate) : 0;
+    // An instance is counted by whichever pass draws its first part.
+    if (fate.lod.parts == 0 || materialOf(instance, frame.parts + fate.lod.first_part).group < frame.opaque_groups) {
+        countFate(fate, route < DRAW_ROUTES ? BY_HARDWARE : BY_COMPUTE);
+    }
+    if (fate.footprint.verdict != VISIBLE) return;
+
+    float extent = fate.footprint.extent;
+    uint step = route >= DRAW_ROUTES ? 0 : uint(extent < 512.0) + uint(extent < 128.0) + uint(extent < 32.0);
+    uint item = packItem(cluster.x, step, route, fate.level);
+    for (uint part = fate.lod.first_part; part < fate.lod.first_part + fate.lod.parts; part++) {
+        uint counter = counterOf(item, part, materialOf(instance, frame.parts + part));
+        if (counter != NONE) increment(lists.bins, counter);
+    }
+    MutableWords tally = MutableWords(lists.tallies + TALLY_ITEMS);
+    uint place = increment(tally, 3);
+    lists.items.at[place] = uvec2(item, index);
+    if (place % SCATTER_GROUP == 0) growDispatch(tally, place / SCATTER_GROUP + 1, 1);
+}

@@ -1,0 +1,124 @@
+// Fetches and transforms vertices, and interpolates between them.
+#ifndef GEOMETRY_GLSL
+#define GEOMETRY_GLSL
+
+#include "material.glsl"
+
+// A vertex after the vertex function and the instance's transform.
+struct Corner {
+    vec4 clip;
+    // In the world, relative to the instance, which keeps small triangles precise.
+    vec3 offset;
+    vec3 normal;
+    vec2 uv;
+    vec4 color;
+    vec4 passed;
+};
+
+vec3 unpackNormal(uint packed) {
+    vec2 folded = unpackSnorm2x16(packed);
+    vec3 n = vec3(folded, 1.0 - abs(folded.x) - abs(folded.y));
+    n.xy -= sign(n.xy) * max(-n.z, 0.0);
+    return normalize(n);
+}
+
+// Normals go by the cofactors, which is the inverse transpose without the division.
+vec3 transformNormal(mat3 m, vec3 normal) {
+    vec3 turned = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * normal;
+    float norm = dot(turned, turned);
+    return turned * (norm > 0.0 ? inversesqrt(norm) : 0.0) * (determinant(m) < 0.0 ? -1.0 : 1.0);
+}
+
+// `number` counts from the part's first vertex.
+Vertex fetchVertex(Part part, Material material, uint number) {
+    Vertex v = Vertex(frame.positions.at[part.base_vertex + number], vec3(0.0), vec2(0.0), vec4(1.0),
+        vec3(0.0), vec4(0.0), vec4[2](material.parameters[0], material.parameters[1]));
+    Words words = frame.attributes;
+    uint at = part.first_attribute + number * part.attribute_words, flags = part.attribute_flags;
+    if ((flags & HAS_NORMAL) != 0) v.normal = unpackNormal(words.at[at++]);
+    if ((flags & HAS_SHORT_UV) != 0) v.uv = unpackUnorm2x16(words.at[at++]);
+    if ((flags & HAS_FLOAT_UV) != 0) {
+        v.uv = uintBitsToFloat(uvec2(words.at[at], words.at[at + 1]));
+        at += 2;
+    }
+    if ((flags & HAS_COLOR) != 0) v.color = vec4(unpackHalf2x16(words.at[at]), unpackHalf2x16(words.at[at + 1]));
+    return v;
+}
+
+Corner cornerOf(Instance instance, Part part, Material material, uint number) {
+    Vertex v = fetchVertex(part, material, number);
+    mat4x3 m = geometryToWorld(instance);
+#ifdef HAS_VERTEX_FUNCTION
+    if (has(instance, MERGED)) {
+        // Back to the piece's own space, where a vertex function expects to work.
+        mat3 back = inverse(mat3(instance.toWorld));
+        v.position = back * (mat3(m) * v.position + (m[3] - instance.toWorld[3]));
+        v.normal = transformNormal(back * mat3(m), v.normal);
+        m = instance.toWorld;
+    }
+    vertex(v, instance);
+#endif
+    precise vec3 offset = fma(m[0], v.position.xxx, fma(m[1], v.position.yyy, m[2] * v.position.z));
+#ifdef HAS_VERTEX_FUNCTION
+    offset += v.worldOffset;
+#endif
+    precise vec3 position = offset + m[3];
+    vec4 clip = toClip(position);
+    if (has(instance, LAYERED)) clip.z = instance.fixedDepth * clip.w;
+    offset += m[3] - instance.toWorld[3];
+    return Corner(clip, offset, transformNormal(mat3(m), v.normal), v.uv, v.color, v.passed);
+}
+
+struct Triangle {
+    Corner a, b, c;
+};
+
+Triangle triangleOf(Instance instance, Part part, Material material, uint number) {
+    uint at = part.first_index + 3 * number;
+    return Triangle(cornerOf(instance, part, material, frame.indices.at[at]),
+        cornerOf(instance, part, material, frame.indices.at[at + 1]),
+        cornerOf(instance, part, material, frame.indices.at[at + 2]));
+}
+
+// `smoothed` is the interpolated normal, or zero; `face` is the triangle's, on its front.
+Fragment makeFragment(Instance instance, Material material, Corner at, vec3 face, bool seesBack, vec2 uvDx, vec2 uvDy) {
+    vec3 normal = dot(at.normal, at.normal) > 1e-12 ? at.normal : face;
+    normal = dot(normal, normal) > 0.0 ? normalize(normal) : frame.camera_axes[2];
+    return Fragment(at.offset + instance.toWorld[3], seesBack ? -normal : normal, at.uv, uvDx, uvDy,
+        at.color, at.passed, vec4[2](material.parameters[0], material.parameters[1]));
+}
+
+// The point of a triangle under a pixel's centre. It works in homogeneous coordinates, so a
+// corner may lie behind the camera.
+Fragment fragmentAt(Triangle t, ivec2 pixel, Instance instance, Material material) {
+    vec2 ndc = pixelToNdc(pixel);
+    vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
+    vec3 x = vec3(t.a.clip.x, t.b.clip.x, t.c.clip.x) - ndc.x * w;
+    vec3 y = vec3(t.a.clip.y, t.b.clip.y, t.c.clip.y) - ndc.y * w;
+    // The weights that put the point on the pixel's ray are at right angles to both x and y.
+    vec3 raw = cross(x, y), rawDx = cross(y, w), rawDy = cross(w, x);
+    float total = raw.x + raw.y + raw.z;
+    vec3 weights = vec3(1.0 / 3.0), dx = vec3(0.0), dy = vec3(0.0);
+    if (total != 0.0) {
+        weights = raw / total;
+        vec2 step = vec2(2.0, -2.0) / vec2(frame.size) / total;
+        dx = (rawDx - weights * (rawDx.x + rawDx.y + rawDx.z)) * step.x;
+        dy = (rawDy - weights * (rawDy.x + rawDy.y + rawDy.z)) * step.y;
+        // Snapping can hand a pixel to a triangle that its centre just misses.
+        weights = max(weights, 0.0);
+        weights /= weights.x + weights.y + weights.z;
+    }
+    mat3x2 uvs = mat3x2(t.a.uv, t.b.uv, t.c.uv);
+    Corner at = Corner(vec4(0.0), mat3(t.a.offset, t.b.offset, t.c.offset) * weights,
+        mat3(t.a.normal, t.b.normal, t.c.normal) * weights, uvs * weights,
+        mat3x4(t.a.color, t.b.color, t.c.color) * weights, mat3x4(t.a.passed, t.b.passed, t.c.passed) * weights);
+
+    bool flipped = isMirrored(instance);
+    vec3 face = cross(t.b.offset - t.a.offset, t.c.offset - t.a.offset);
+    if (flipped != ((frame.flags & MIRRORED_CAMERA) != 0)) face = -face;
+    // The determinant of the corners' x, y and w has the sign of their area on screen.
+    bool seesBack = (material.flags & DOUBLE_SIDED) != 0 && (dot(raw, w) < 0.0) != flipped;
+    return makeFragment(instance, material, at, face, seesBack, uvs * dx, uvs * dy);
+}
+
+#endif

@@ -1,0 +1,235 @@
+// The scene and the frame as shaders see them. `crates/massdraw/src/tables.rs` is the twin of
+// this file, and a test compares every offset.
+#ifndef TABLES_GLSL
+#define TABLES_GLSL
+
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_samplerless_texture_functions : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+
+#define POINTER(alignment) layout(buffer_reference, scalar, buffer_reference_align = alignment)
+
+const uint NONE = 0xFFFFFFFFu;
+
+// The fields that an instance may have, and after them what else a batch may use.
+const uint POSITION = 0, POSITION_2D = 1, ROTATION = 2, ANGLE = 3, SCALE = 4, UNIFORM_SCALE = 5,
+    SIZE_2D = 6, PIVOT = 7, AFFINE = 8, MODEL = 9, MATERIAL = 10, COLOR = 11, LINEAR_COLOR = 12,
+    GREYSCALE = 13, CELL = 14, TILING = 15, CUTOFF = 16, LAYER = 17, SORT_KEY = 18, CUSTOM = 19,
+    ANIMATION = 20, FIELDS = 21;
+const uint MESH_TRANSFORM = 21, WORLD_TRANSFORM = 22, BILLBOARD = 23, UPRIGHT = 24, POINT = 25,
+    STATES = 26, COUNTED = 27, LAYERED = 28, LAYERED_BY_Y = 29, MERGED = 30;
+// Not a batch's feature, but a view's.
+const uint OVERDRAW = 31;
+
+// The bits above that any batch of the scene has set. Code for the rest is compiled out.
+layout(constant_id = 0) const uint FEATURES = NONE;
+// How many data textures the scene reads in place.
+layout(constant_id = 1) const uint DATA_TEXTURES = 0;
+
+POINTER(4) readonly buffer Words { uint at[]; };
+POINTER(4) buffer MutableWords { uint at[]; };
+POINTER(4) readonly buffer Positions { vec3 at[]; };
+
+// As `VkDrawIndexedIndirectCommand`.
+struct Draw {
+    uint index_count;
+    uint instance_count;
+    uint first_index;
+    uint base_vertex;
+    uint first_instance;
+};
+POINTER(4) buffer Draws { Draw at[]; };
+
+// One submesh at one level of detail.
+POINTER(4) readonly buffer Part {
+    uint first_index;
+    uint triangles;
+    uint base_vertex;
+    uint vertices;
+    uint material;
+    // The number of its first triangle among all of its model's, of every level.
+    uint first_triangle;
+    // Where its vertices' attributes start in `frame.attributes`, and which they have.
+    uint first_attribute;
+    uint attribute_words;
+    uint attribute_flags;
+};
+const uint HAS_NORMAL = 1, HAS_SHORT_UV = 2, HAS_FLOAT_UV = 4, HAS_COLOR = 8;
+
+POINTER(4) readonly buffer Lod {
+    uint first_part;
+    uint parts;
+    uint triangles;
+    uint vertices;
+    // How far it strays from the full model, in the model's units.
+    float error;
+    float longest_edge;
+};
+
+POINTER(4) readonly buffer Model {
+    vec3 center;
+    vec3 half_size;
+    // The most that any of its own materials displaces a vertex.
+    float displacement;
+    float draw_distance;
+    uint first_lod;
+    uint lods;
+    // The parts of all its levels.
+    uint first_part;
+    uint parts;
+};
+
+POINTER(4) readonly buffer Material {
+    vec4 color;
+    vec4 parameters[2];
+    mat3x2 uv_transform;
+    uint texture;
+    float cutoff;
+    float displacement;
+    uint flags;
+    // Its place in the order of drawing. Materials of one group share pipelines.
+    uint group;
+    uint shader;
+};
+const uint UNLIT = 1, CUTOUT = 2, DOUBLE_SIDED = 4, PREMULTIPLIED = 8, ADDITIVE = 16,
+    ALPHA_BLENDED = 32;
+
+// A texture in an atlas.
+POINTER(4) readonly buffer Region {
+    uint first_level;
+    uint levels;
+    uint atlas;
+    uint wrap[2];
+    uint flags;
+};
+const uint WRAP_REPEAT = 0, WRAP_MIRROR = 1, WRAP_CLAMP = 2;
+const uint NEAREST = 1, HOLDS_PREMULTIPLIED = 2;
+
+// One mip level of a region.
+POINTER(4) readonly buffer Level {
+    ivec3 origin;
+    ivec2 size;
+    // Scales alpha so that a cutout covers as much at this level as at the first.
+    float coverage;
+};
+
+// The world bounds of one cluster, relative to its batch's origin.
+POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; };
+
+// A batch, or as much of one as fits a chunk.
+POINTER(8) readonly buffer Span {
+    Words data;
+    // The live count, if the batch is COUNTED.
+    Words count;
+    // Per instance, if it has STATES: HIDDEN, and how much later than its index it was made.
+    Words states;
+    // A still batch's instances in the order of its clusters, and the clusters' bounds.
+    Words clustered;
+    Box boxes;
+    // The id of its first triangle, within its chunk.
+    uint64_t first_id;
+    mat4x3 mesh_transform;
+    mat4x3 world_transform;
+    // An f64 as the sum of two floats.
+    vec3 origin_high;
+    vec3 origin_low;
+    uint features;
+    // The instances that the span covers, and the length of the whole batch.
+    uint first;
+    uint len;
+    uint batch_len;
+    // The number of the batch's instance 0 among all of the scene's, and among the layered ones.
+    uint first_slot;
+    uint first_layered;
+    // The number of instances ever made in earlier layered batches.
+    uint first_created;
+    // The number of its first cluster among all of the scene's.
+    uint first_cluster;
+    uint ids_per_instance;
+    uint model;
+    uint material;
+    uint layers;
+    float point_size;
+    // Which data texture holds the instances, or NONE for `data`; its width and height.
+    uint texture;
+    uvec2 texture_size;
+    // The stride and the fields' offsets, in words.
+    uint stride;
+    uint custom_words;
+    uint offsets[FIELDS];
+    uint padding;
+};
+const uint HIDDEN = 0x80000000u;
+// The instances in a cluster, which is also the size of a culling group.
+const uint CLUSTER = 256;
+
+// Per pixel: depth above id. Both rasterisers write it with `atomicMax`.
+POINTER(8) buffer Keys { uint64_t at[]; };
+
+const uint PYRAMID_LEVELS = 11;
+
+struct Frame {
+    Span spans;
+    Model models;
+    Lod lods;
+    Part parts;
+    Material materials;
+    Region regions;
+    Level levels;
+    Words indices;
+    Positions positions;
+    Words attributes;
+    // Per layered instance, its place in the 2D order.
+    Words ranks;
+    Keys keys;
+    MutableWords pyramid;
+    // A bit per slot: the instance owned a pixel in the last frame.
+    MutableWords seen;
+    // Per cluster: it was not occluded in the last frame.
+    MutableWords clusters_seen;
+    MutableWords statistics;
+    // Per pixel, how many triangles cover it. Only with OVERDRAW.
+    MutableWords overdraw;
+
+    // Depth is reversed: 1 at the near plane.
+    mat4 world_to_clip;
+    // How far each clip coordinate can move for one unit in the world.
+    vec4 clip_scale;
+    vec4 background;
+    // The camera's right, up and back.
+    mat3 camera_axes;
+    vec3 eye;
+    // One pixel right and up, in the world, where w is 1.
+    mat2x3 pixel_axes;
+    vec3 origin_high;
+    vec3 origin_low;
+    vec3 to_sun;
+    vec3 sun_color;
+    vec3 ambient;
+    uvec2 size;
+    float time;
+    float pixels_per_unit;
+    float lod_pixels;
+    // The longest triangle edge that the compute rasteriser takes, in pixels.
+    float compute_extent;
+    float point_scale;
+    float subpixel_steps;
+    uint flags;
+    uint layers;
+    uint slot_count;
+    uint model_count;
+    uint part_count;
+    uint material_count;
+    uint region_count;
+    uint layered_count;
+    // The groups below this go through the visibility buffer; the rest are drawn in order.
+    uint opaque_groups;
+};
+// Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
+layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };
+const uint CULL = 1, OCCLUSION = 2, FORCE_COMPUTE = 4, MIRRORED_CAMERA = 8, PAINT_BACKGROUND = 16,
+    FROZEN = 32;
+
+#endif

@@ -1,0 +1,101 @@
+#version 460
+// The compute rasteriser. A thread per triangle, and for large ones per tile of the screen too.
+// It snaps to the hardware's sub-pixel grid and uses its top-left rule, so the two meet exactly.
+#include "lib/atomics.glsl"
+#include "lib/geometry.glsl"
+#include "lib/lists.glsl"
+
+layout(local_size_x = RASTER_GROUP) in;
+layout(constant_id = 3) const bool CLIPS = false;
+
+// In 256ths of a pixel. The clamp matters only where a material displaces further than it says.
+ivec2 snap(vec4 clip) {
+    precise vec2 ndc = clip.xy * (1.0 / clip.w);
+    vec2 screen = clamp(ndcToScreen(ndc), -8192.0, 24576.0);
+    return ivec2(roundEven(screen * frame.subpixel_steps) * (256.0 / frame.subpixel_steps));
+}
+
+int64_t cross64(ivec2 a, ivec2 b) {
+    return int64_t(a.x) * b.y - int64_t(a.y) * b.x;
+}
+
+// Not negative where `at` is inside the edge, and changes by whole numbers from pixel to pixel.
+// Edges are under 2^23 long and cross at most a tile, so past the clamp no step changes the sign.
+int edgeAt(ivec2 from, ivec2 edge, ivec2 at) {
+    bool topLeft = edge.y < 0 || (edge.y == 0 && edge.x > 0);
+    int64_t value = (cross64(edge, at - from) - (topLeft ? 0 : 1)) >> 8;
+    return int(clamp(value, -(1l << 30), 1l << 30));
+}
+
+void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high) {
+    Material material = materialOf(instance, part);
+    Triangle t = triangleOf(instance, part, material, number);
+    ivec2 a = snap(t.a.clip), b = snap(t.b.clip), c = snap(t.c.clip);
+    low = max(low, (min(a, min(b, c)) + 127) >> 8);
+    high = min(high, (max(a, max(b, c)) - 128) >> 8);
+    if (any(greaterThan(low, high))) return;
+
+    // With y down, a front has a negative area.
+    int64_t area = cross64(b - a, c - a);
+    if (area == 0 || ((material.flags & DOUBLE_SIDED) == 0 && (area < 0) == isMirrored(instance))) return;
+    vec3 z = vec3(t.a.clip.z / t.a.clip.w, t.b.clip.z / t.b.clip.w, t.c.clip.z / t.c.clip.w);
+    if (isnan(z.x + z.y + z.z)) return;
+    vec2 ab = vec2(b - a), ac = vec2(c - a), rise = z.yz - z.x;
+    vec2 slope = vec2(rise.x * ac.y - rise.y * ab.y, rise.y * ab.x - rise.x * ac.x) / float(area);
+    float farthest = min(z.x, min(z.y, z.z)), nearest = max(z.x, max(z.y, z.z));
+    if (area < 0) {
+        ivec2 swapped = b;
+        b = c;
+        c = swapped;
+    }
+
+    ivec2 start = low * 256 + 128;
+    ivec3 rowStart = ivec3(edgeAt(a, b - a, start), edgeAt(b, c - b, start), edgeAt(c, a - c, start));
+    ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y), down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x);
+    uint64_t id = firstId(instance, part) + number;
+    // One loop over the whole box keeps the threads of a subgroup in step.
+    ivec3 edges = rowStart;
+    for (ivec2 pixel = low; pixel.y <= high.y;) {
+        if ((edges.x | edges.y | edges.z) >= 0) {
+            float depth = clamp(z.x + dot(slope, vec2(pixel * 256 + 128 - a)), farthest, nearest);
+            uint64_t key = makeKey(depth, id);
+            uint at = pixelNumber(pixel);
+            countOverdraw(at);
+            // Most samples lose, and a read is cheaper than an atomic.
+            if (depth >= 0.0 && key > frame.keys.at[at]
+                && (!CLIPS || isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, material))) {
+                atomicMax(frame.keys.at[at], key);
+            }
+        }
+        edges += across;
+        if (++pixel.x > high.x) {
+            pixel = ivec2(low.x, pixel.y + 1);
+            rowStart += down;
+            edges = rowStart;
+        }
+    }
+}
+
+void main() {
+    uint list = 2 * lists.group + lists.tiled, group = groupNumber();
+    uvec2 groupsAndJobs = unpackUint2x32((lists.tallies + (TALLY_JOBS + list)).jobs_and_groups);
+    if (group >= groupsAndJobs.x) return;
+    SEARCH(found, list * frame.part_count, groupsAndJobs.y, lists.jobs.at[found].first_group, group)
+    Job job = lists.jobs.at[found];
+    Part part = frame.parts + job.part;
+
+    // A job's triangles can pass 2^32, so whole rounds of RASTER_GROUP entries are split off first.
+    group -= job.first_group;
+    uint triangle = group % part.triangles * RASTER_GROUP + gl_LocalInvocationID.x;
+    uint entry = group / part.triangles * RASTER_GROUP + triangle / part.triangles;
+    if (entry >= job.entries) return;
+    uvec2 spanAndIndex = lists.entries.at[job.first_entry + entry];
+
+    ivec2 low = ivec2(0), high = ivec2(frame.size) - 1;
+    if (lists.tiled != 0) {
+        uint across = (frame.size.x + TILE - 1) / TILE;
+        low = ivec2(gl_WorkGroupID.z % across, gl_WorkGroupID.z / across) * int(TILE);
+        high = min(high, low + int(TILE) - 1);
+    }
+    rasterise(loadInstance(frame.spans + spanAndIndex.x, spanAndIndex.y), part, triangle % part.triangles, low, high);
+}

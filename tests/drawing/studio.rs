@@ -1,0 +1,126 @@
+//! A scene and a view, set up for one instance store and one rasteriser.
+
+use massdraw::glam::{Quat, Vec3, Vec4, vec3};
+use massdraw::{Batch, Camera, Gpu, Image, Instance, Material, MaterialId, Mesh, ModelId, Raster};
+use massdraw::{Scene, Statistics, Storage, Transform, View};
+
+use crate::common::{self, TestResult};
+
+pub const RASTERISERS: [Raster; 2] = [Raster::Hardware, Raster::Compute];
+/// The edge of the default picture, in pixels.
+pub const EDGE: u32 = 64;
+pub const CENTER: [u32; 2] = [EDGE / 2; 2];
+
+pub struct Studio {
+    pub gpu: Gpu,
+    pub scene: Scene,
+    pub view: View,
+    pub storage: Storage,
+    /// To begin with it looks down -z from z = 100, and one unit is one pixel.
+    pub camera: Camera,
+}
+
+/// Runs `test` with each instance store and each rasteriser.
+pub fn on_every_path(test: impl Fn(&mut Studio) -> TestResult) -> TestResult {
+    let gpu = common::gpu();
+    for storage in [Storage::Buffer, Storage::Texture] {
+        for raster in RASTERISERS {
+            println!("with {storage:?} and {raster:?}");
+            let mut studio = Studio::new(&gpu)?;
+            (studio.storage, studio.view.settings.raster) = (storage, raster);
+            test(&mut studio)?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs `test` once, with default settings.
+pub fn by_default(test: impl FnOnce(&mut Studio) -> TestResult) -> TestResult {
+    let gpu = common::gpu();
+    test(&mut Studio::new(&gpu)?)
+}
+
+impl Studio {
+    fn new(gpu: &Gpu) -> TestResult<Self> {
+        let camera = Camera::orthographic(Vec3::Z * 100.0, Vec3::ZERO, EDGE as f32);
+        let (scene, view) = (Scene::new(gpu)?, View::new(gpu, [EDGE; 2])?);
+        Ok(Self { gpu: gpu.clone(), scene, view, storage: Storage::Buffer, camera })
+    }
+
+    /// Starts again with an empty scene.
+    pub fn clear(&mut self) -> TestResult {
+        self.scene = Scene::new(&self.gpu)?;
+        Ok(())
+    }
+
+    pub fn batch<T: Instance>(&mut self, model: ModelId, instances: &[T]) -> TestResult<Batch<T>> {
+        Ok(self.scene.add_batch_in(self.storage, model, instances)?)
+    }
+
+    /// A batch of a new model, made of one mesh and one material.
+    pub fn shapes<T: Instance>(&mut self, mesh: &Mesh, material: Material, instances: &[T]) -> TestResult<Batch<T>> {
+        let material = self.scene.add_material(material)?;
+        let model = self.scene.add_parts(&[(mesh, material)])?;
+        self.batch(model, instances)
+    }
+
+    pub fn quads<T: Instance>(&mut self, material: Material, instances: &[T]) -> TestResult<Batch<T>> {
+        let batch = self.batch(ModelId::QUAD, instances)?;
+        self.scene.batch_mut(batch)?.material = self.scene.add_material(material)?;
+        Ok(batch)
+    }
+
+    pub fn paint(&mut self, color: [u8; 4]) -> TestResult<MaterialId> {
+        Ok(self.scene.add_material(flat(color))?)
+    }
+
+    /// Draws a frame, and returns its picture.
+    pub fn shoot(&mut self) -> TestResult<Image> {
+        self.measure()?;
+        Ok(self.view.read()?)
+    }
+
+    /// Draws a frame, and returns its statistics.
+    pub fn measure(&mut self) -> TestResult<Statistics> {
+        let mut commands = self.gpu.commands()?;
+        self.view.render(&mut commands, &self.scene, &self.camera)?;
+        let statistics = self.view.statistics(&mut commands)?;
+        commands.submit()?;
+        Ok(statistics.wait()?)
+    }
+
+    /// A picture by hardware, and one by compute.
+    pub fn shoot_both(&mut self) -> TestResult<[Image; 2]> {
+        let [hardware, compute] = RASTERISERS.map(|raster| {
+            self.view.settings.raster = raster;
+            self.shoot()
+        });
+        Ok([hardware?, compute?])
+    }
+}
+
+/// An unlit material that gives exactly this pixel.
+pub fn flat(color: [u8; 4]) -> Material {
+    Material::unlit(crate::picture::decode(color))
+}
+
+/// An unturned square or cube of edge `size`.
+pub fn at(x: f32, y: f32, z: f32, size: f32) -> Transform {
+    Transform::new(vec3(x, y, z), Quat::IDENTITY, Vec3::splat(size))
+}
+
+/// A point within the cube of edge `edge` around the origin.
+pub fn scatter(random: &mut fastrand::Rng, edge: f32) -> Vec3 {
+    (vec3(random.f32(), random.f32(), random.f32()) - 0.5) * edge
+}
+
+/// Transforms of every turn and mirroring, with sizes up to `size`, in a cube of edge `edge`.
+pub fn jumble(seed: u64, count: usize, edge: f32, size: f32) -> Vec<Transform> {
+    let random = &mut fastrand::Rng::with_seed(seed);
+    let one = |_| {
+        let turn = Quat::from_vec4(Vec4::from((scatter(random, 2.0), random.f32() - 0.5))).normalize();
+        let scale = scatter(random, 1.0);
+        Transform::new(scatter(random, edge), turn, (scale + 0.5 * scale.signum()) * size * random.f32().powi(2))
+    };
+    (0..count).map(one).collect()
+}
