@@ -32,6 +32,7 @@ fn unsupported_forms_say_what_to_change() {
         ("const float g = 9.8;", "Out[0] = g;", 1, "add `static`"),
         ("static float2 a[] = { 1, 2, 3, 4 };", "Out[0] = a[0].y;", 1, "braces"),
         ("static float2 a[2] = { 1, 2, 3, 4 };", "Out[0] = a[0].y;", 1, "braces"),
+        ("float2 v; static float2 a[] = { v.x, 2, 3, 4 };", "Out[0] = a[0].y;", 1, "braces"),
         ("Buffer<float> In;", "Out[0] = In[0];", 1, "StructuredBuffer"),
         ("Texture2D In[2];", "Out[0] = In[1][id.xy].x;", 1, "each by itself"),
         (

@@ -79,9 +79,10 @@ fn flag(value: bool) -> f32 {
 #[test]
 fn piecewise_functions_of_floats() -> TestResult {
     let cases: &[Case<'_, f32>] = &[
-        ("a % b", |a, b, _| a % b),
-        ("fmod(a, b)", |a, b, _| a % b),
-        ("t = a, t %= b, t", |a, b, _| a % b),
+        // Division is not exact on a GPU, so the factor keeps quotients away from whole numbers.
+        ("a % (b * 1.37)", |a, b, _| a % (b * 1.37)),
+        ("fmod(a, b * 1.37)", |a, b, _| a % (b * 1.37)),
+        ("t = a, t %= 2, t", |a, _, _| a % 2.0),
         ("abs(a)", |a, _, _| a.abs()),
         ("ceil(a)", |a, _, _| a.ceil()),
         ("floor(a)", |a, _, _| a.floor()),
@@ -112,7 +113,6 @@ fn piecewise_functions_of_floats() -> TestResult {
         ("a < b ? c : 1", |a, b, c| if a < b { c } else { 1.0 }),
         ("(a == b) + (a >= c && !(b != c))", |a, b, c| flag(a == b) + flag(a >= c && b == c)),
     ];
-    // No quotient of these is near a whole number without being exact.
     check(["float"; 2], cases, &triples(&[-7.75, -2.0, -0.5, 0.25, 1.0, 2.5, 4.0]), close)
 }
 

@@ -27,6 +27,33 @@ fn constant_remainders_have_the_sign_of_the_dividend() -> TestResult {
 }
 
 #[test]
+fn constant_shift_counts_wrap() -> TestResult {
+    assert_puts(
+        "uint mask(uint bits) { return (1u << bits) - 1; }",
+        "put(mask(4)); put(mask(32)); put(Three >> 32);",
+        &[15.0, 0.0, 3.0],
+    )
+}
+
+#[test]
+fn a_file_may_overload_mul() -> TestResult {
+    assert_puts(
+        "struct Pair { float a, b; }; float mul(Pair p, float x) { return p.b * x; }",
+        "Pair p = { 1, 2 }; float2x2 m = { 1, 2, 3, 4 }; put(mul(p, 5.0)); put(mul(m, m)[0][0]); put((m * m)[0][0]);",
+        &[10.0, 7.0, 1.0],
+    )
+}
+
+#[test]
+fn literal_swizzles_and_the_types_of_results() -> TestResult {
+    assert_puts(
+        "",
+        "put(1.xxx.y / 2); put(0.5.xx.y); put(countbits(Three) - 3 > 0); int whole; put(modf(2.5, whole)); put(whole);",
+        &[0.0, 0.5, 1.0, 0.5, 2.0],
+    )
+}
+
+#[test]
 fn remainders_stay_constant_where_they_must() -> TestResult {
     assert_puts(
         "static const int Size = 7 % 4; static const uint2 Grid = uint2(2, 3); groupshared float cells[Size * Grid.x];",
@@ -69,8 +96,9 @@ fn compound_assignment_evaluates_its_target_once() -> TestResult {
 fn arguments_are_evaluated_once() -> TestResult {
     assert_puts(
         "static int calls; float angle() { calls++; return 0; }",
-        "float s, c; sincos(angle(), s, c); put(calls); put(f32tof16(float2(angle(), 1)).x); put(calls);",
-        &[1.0, 0.0, 2.0],
+        "float s, c; sincos(angle(), s, c); put(calls); put(f32tof16(float2(angle(), 1)).x); put(calls);
+         put(f16tof32(uint2(angle(), 1)).x + dst(angle(), 1).z); put(calls);",
+        &[1.0, 0.0, 2.0, 0.0, 4.0],
     )
 }
 

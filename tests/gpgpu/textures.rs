@@ -51,6 +51,26 @@ fn textures_of_one_type_may_differ_in_format() -> TestResult {
 }
 
 #[test]
+fn a_format_that_spirv_cannot_name_is_written_or_refused() -> TestResult {
+    let gpu = gpu();
+    let canvas = flat(&gpu, Format::Bgra8, [1, 1])?;
+    let can_write = canvas.require(massdraw_memory::TextureUse::Storage).is_ok();
+    let can_read = can_write && gpu.adapter().features.read_without_format;
+    for (operator, works) in [("=", can_write), ("+=", can_read)] {
+        let body = format!("Canvas[id.xy] {operator} float4(1, 0, 0, 1);");
+        let mut kernel = kernel(&gpu, "RWTexture2D<float4> Canvas;", &body)?;
+        let outcome = kernel.set_texture("Canvas", &canvas).and_then(|kernel| run(&gpu, kernel, 1));
+        if works {
+            outcome?;
+            assert_eq!(canvas.read::<u8>()?, [0, 0, 255, 255]);
+        } else {
+            assert_mentions(&message(outcome), &["Bgra8"]);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_float_texture_can_be_written_as_bits() -> TestResult {
     let gpu = gpu();
     let data = Texture::new(&gpu, TextureDesc::array(Format::Rgba32Float, [1, 1], 2))?;

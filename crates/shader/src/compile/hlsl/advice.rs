@@ -8,10 +8,14 @@ use crate::compile::{CompileError, Result};
 const MISTRANSLATED: &str = "failed to optimize: ";
 
 /// A part of glslang's message, and the advice for it.
-const ADVICE: [(&str, &str); 11] = [
+const ADVICE: &[(&str, &str)] = &[
     ("cannot store to Uniform", "copy the uniform to a local variable, and change that"),
     ("partial image updates", "read the texel into a variable, change it, and write it back whole"),
     ("ambiguous best function", "cast the arguments to one type; pass matrices row by row"),
+    (
+        "no matching overloaded",
+        "check the name and arguments, and give no function an intrinsic's name",
+    ),
     ("'Length'", "call `GetDimensions`"),
     ("Reserved word", "this word is not supported; rename it, or write the code without it"),
     ("'constructor' :  cannot convert", "in an initialiser list, put braces around each element"),

@@ -1,7 +1,8 @@
 //! Keeps the compiler from working out at compile time what it would get wrong.
 //!
-//! It folds `%` with the divisor's sign, `<` of constant vectors to one `bool`, and `*` of constant
-//! matrices as a matrix product. Once folded, no pass can correct them.
+//! It folds `%` with the divisor's sign, a shift by 32 to 0, `<` of constant vectors to one `bool`,
+//! and `*` of constant matrices as a matrix product. Once folded, no pass can correct them. A guard
+//! is a factor of 1 that the compiler cannot see through, or a `const` taken away.
 
 use super::declarations::{declarations, numeric_shape};
 use super::tokens::Tokens;
@@ -33,10 +34,21 @@ pub fn compile_guarded(
     Ok(best.1)
 }
 
-/// Each `%`, and the `const` of each vector or matrix, last first.
+/// Where guards go, last first.
 fn sites(tokens: &Tokens) -> Vec<usize> {
-    let mut sites = tokens.find("%");
-    for found in declarations(tokens) {
+    let declared = declarations(tokens);
+    let needs_factor = |&index: &usize| match tokens.at(index) {
+        "%" => true,
+        "<<" | ">>" | "<<=" | ">>=" => {
+            let count = tokens.at(index + 1).trim_end_matches('u').parse::<u32>();
+            !count.is_ok_and(|count| count < 32) || matches!(tokens.at(index + 2), "+" | "-" | "*")
+        }
+        // This factor also tells the pass `matrix_product` that the product came from no `*`.
+        "mul" => tokens.at(index + 1) == "(" && declared.iter().all(|found| found.at != index),
+        _ => false,
+    };
+    let mut sites: Vec<_> = (0..tokens.len()).filter(needs_factor).collect();
+    for found in &declared {
         let is_composite = numeric_shape(&found.type_name).is_some_and(|shape| !shape.is_empty());
         if is_composite && tokens.at(found.at + 1) == "=" {
             let qualifiers = (0..found.at).rev().take(1 + found.qualifiers.len());
@@ -44,10 +56,18 @@ fn sites(tokens: &Tokens) -> Vec<usize> {
         }
     }
     sites.sort_unstable_by(|a, b| b.cmp(a));
+    sites.dedup();
     sites
 }
 
 fn guard(tokens: &mut Tokens, site: usize) {
-    let guarded = if tokens.at(site) == "%" { "* massdraw_one %" } else { "" };
-    tokens.replace(site..site + 1, guarded);
+    match tokens.at(site) {
+        "const" => tokens.replace(site..site + 1, ""),
+        "mul" => {
+            tokens.insert(tokens.expression_end(site + 2), ") * massdraw_one");
+            tokens.insert(site + 2, "(");
+        }
+        "%" => tokens.insert(site, "* massdraw_one"),
+        _ => tokens.insert(site + 1, "massdraw_one *"),
+    }
 }

@@ -52,8 +52,7 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
     let options = CompileOptions::default().cache(job.options.cache.clone());
     let job = Job { options: &options, ..*job };
     let compile = |tokens: &Tokens| {
-        let text =
-            format!("{}{}", prelude.text, rewrites::case_labels::checked(tokens).to_source());
+        let text = prelude.clone() + &rewrites::case_labels::checked(tokens).to_source();
         job.compile(&text, &text)
     };
     let words = folding::compile_guarded(&tokens, compile);
@@ -64,5 +63,5 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
 
     let inputs = declared.into_iter().filter(|found| found.is_input(&written));
     let globals = inputs.map(|found| found.name).collect();
-    Ok(Compiled { words: passes::apply(module, prelude.marks_mul), globals })
+    Ok(Compiled { words: passes::apply(module), globals })
 }

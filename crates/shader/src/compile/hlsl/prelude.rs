@@ -10,14 +10,8 @@ use crate::compile::text::is_word_char;
 const INTRINSICS: &str = include_str!("include/intrinsics.hlsl");
 const UNITY_LIBRARY: &str = include_str!("include/unity_library.hlsl");
 
-pub struct Prelude {
-    pub text: String,
-    /// Whether `mul` is ours, so that an unmarked matrix product came from `*`.
-    pub marks_mul: bool,
-}
-
 /// A part of the prelude that defines `name` stands under `#ifdef NEEDS_name`.
-pub fn for_tokens(tokens: &Tokens, with_unity_cg: bool) -> Prelude {
+pub fn for_tokens(tokens: &Tokens, with_unity_cg: bool) -> String {
     let library = [INTRINSICS, if with_unity_cg { UNITY_LIBRARY } else { "" }].concat();
     let globals = declarations(tokens).into_iter().filter(|found| found.is_global());
     let declared: HashSet<_> = globals.map(|found| found.name).collect();
@@ -31,5 +25,5 @@ pub fn for_tokens(tokens: &Tokens, with_unity_cg: bool) -> Prelude {
         "#define MASSDRAW_ONE_ID {ONE_ID}\n#define MASSDRAW_STRIDE_MARK_ID {STRIDE_MARK_ID}\n"
     );
     text.extend(needed.iter().map(|name| format!("#define NEEDS_{name}\n")));
-    Prelude { text: text + &library, marks_mul: !declared.contains("mul") }
+    text + &library
 }

@@ -2,7 +2,7 @@
 
 use rspirv::dr::{Module, Operand};
 
-use super::declarations::{Declaration, numeric_shape};
+use super::declarations::{Declaration, numeric_shape, resolve};
 use super::tokens::Tokens;
 
 const MISSING_INTRINSICS: [&str; 8] = [
@@ -41,7 +41,9 @@ pub fn check_source(
         }
     }
     for found in declared {
-        if let Some(message) = uniform_const(tokens, found).or_else(|| flat_list(tokens, found)) {
+        if let Some(message) =
+            uniform_const(tokens, found).or_else(|| flat_list(tokens, declared, found))
+        {
             return Err((found.at, message));
         }
     }
@@ -99,7 +101,7 @@ fn uniform_const(tokens: &Tokens, found: &Declaration) -> Option<String> {
 }
 
 /// glslang makes a whole element of each number in `float2 a[] = { 1, 2, 3, 4 }`.
-fn flat_list(tokens: &Tokens, found: &Declaration) -> Option<String> {
+fn flat_list(tokens: &Tokens, declared: &[Declaration], found: &Declaration) -> Option<String> {
     if tokens.text(found.at + 1..found.at + 3) != "[ ]" {
         return None;
     }
@@ -109,9 +111,15 @@ fn flat_list(tokens: &Tokens, found: &Declaration) -> Option<String> {
         || tokens.at(found.at + 3) == "[";
     let end = tokens.expression_end(found.at);
     let first = (found.at..end).find(|&index| tokens.at(index) == "{")? + 1;
-    let is_plain_number = (first..tokens.expression_end(first))
-        .all(|index| tokens.is_number(index) || matches!(tokens.at(index), "-" | "+" | "*" | "/"));
-    (is_composite && is_plain_number).then(|| {
+    let is_part_of_scalar = |index: usize| match tokens.at(index) {
+        "-" | "+" | "*" | "/" | "." => true,
+        word if tokens.before(index) == "." => word.len() == 1,
+        _ if tokens.is_number(index) || tokens.at(index + 1) == "." => true,
+        _ => resolve(declared, tokens, index)
+            .is_some_and(|it| numeric_shape(&it.type_name) == Some("")),
+    };
+    let starts_with_scalar = (first..tokens.expression_end(first)).all(is_part_of_scalar);
+    (is_composite && starts_with_scalar).then(|| {
         format!(
             "`{}` is filled from a flat list; put braces around each element's numbers",
             found.name

@@ -38,7 +38,21 @@ float4 lit(float n_dot_l, float n_dot_h, float exponent) {
 MASSDRAW_EACH_SIZE(MASSDRAW_FREXP)
 #endif
 
-// glslang evaluates the angle twice.
+// glslang cannot convert the whole part.
+#ifdef NEEDS_modf
+#define MASSDRAW_MODF(F, I, U) F modf(F x, out F whole) { whole = trunc(x); return x - whole; }
+MASSDRAW_EACH_SIZE(MASSDRAW_MODF)
+#endif
+
+// glslang evaluates the arguments of these three more than once.
+#ifdef NEEDS_dst
+float4 dst(float4 a, float4 b) { return float4(1, a.y * b.y, a.z, b.w); }
+#endif
+#ifdef NEEDS_f16tof32
+#define MASSDRAW_F16TOF32(F, I, U) F massdraw_f16tof32(U x) { return f16tof32(x); }
+MASSDRAW_EACH_SIZE(MASSDRAW_F16TOF32)
+#define f16tof32(x) massdraw_f16tof32(x)
+#endif
 #ifdef NEEDS_sincos
 #define MASSDRAW_SINCOS(F, I, U) \
     void sincos(F angle, out F sine, out F cosine) { sine = sin(angle); cosine = cos(angle); }
@@ -71,9 +85,9 @@ MASSDRAW_SUM(uint, uint2, uint3, uint4)
 #define dot(a, b) massdraw_sum((a) * (b))
 #endif
 
-// The factor tells the pass `matrix_product` that this is no component-wise `*`.
-#ifdef NEEDS_mul
-#define mul(a, b) mul((a) * massdraw_one, b)
+// glslang returns the argument's type.
+#ifdef NEEDS_countbits
+#define countbits(x) asuint(countbits(x))
 #endif
 
 #ifdef NEEDS_fmod

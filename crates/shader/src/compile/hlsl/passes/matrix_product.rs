@@ -26,7 +26,7 @@ pub fn apply(editor: &mut Editor) {
     });
 }
 
-/// The integer that `matrix` was just multiplied by, which is how the prelude marks `mul`.
+/// The integer that `matrix` was just multiplied by, which is how `folding` marks `mul`.
 fn scaled_by(editor: &Editor, matrix: Word) -> Option<Word> {
     let scale = id_at(editor.defined_by(matrix, Op::MatrixTimesScalar)?, 1);
     Some(id_at(editor.defined_by(scale, Op::ConvertSToF)?, 0))

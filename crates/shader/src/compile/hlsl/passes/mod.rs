@@ -19,12 +19,10 @@ pub use markers::{ONE_ID, STRIDE_MARK_ID};
 
 use crate::editor::Editor;
 
-pub fn apply(module: rspirv::dr::Module, marks_mul: bool) -> Vec<u32> {
+pub fn apply(module: rspirv::dr::Module) -> Vec<u32> {
     let editor = &mut Editor::new(module);
     packed_buffers::apply(editor);
-    if marks_mul {
-        matrix_product::apply(editor);
-    }
+    matrix_product::apply(editor);
     markers::apply(editor);
     editor.rewrite(remainder::correct);
     editor.rewrite(unsigned_division::correct);

@@ -11,6 +11,12 @@ pub fn apply(tokens: &mut Tokens) {
         } else if text == "1.INF" {
             // The preprocessor prints `1.#INF` without its hash.
             tokens.replace(index..index + 1, "1.#INF");
+        } else if tokens.is_number(index)
+            && tokens.is_name(index + 1)
+            && let Some(whole) = text.strip_suffix('.')
+        {
+            // The dot of `1.xxx` has been taken for a decimal point.
+            tokens.replace(index..index + 1, &format!("({whole})."));
         } else if wraps_negative(text) && (tokens.before(index), text) != ("-", "2147483648") {
             tokens.replace(index..index + 1, &format!("{text}u"));
         }
