@@ -1,6 +1,7 @@
 //! What cannot be compiled says where, why, and what to change.
 
 use gpgpu::{CompileOptions, ComputeShader};
+use massdraw_shader::compile::Source;
 
 use crate::support::*;
 
@@ -104,6 +105,23 @@ fn runaway_includes_and_wrong_files_are_refused() {
     assert_mentions(&load(folder.write("a.txt", "")), &["a.txt", ".compute"]);
     assert_mentions(&load(folder.write("cut.spv", b"\x03\x02\x23\x07")), &["SPIR-V"]);
     assert_mentions(&load(folder.path("lost.compute")), &["cannot read", "lost.compute"]);
+}
+
+#[test]
+fn spirv_that_is_cut_short_is_refused() -> TestResult {
+    let gpu = gpu();
+    let text =
+        "#version 460\nbuffer B { int x; }; int one() { return 1; } void main() { x = one(); }";
+    let whole =
+        Source::from_text("a.comp", text)?.compile_kernel("main", &CompileOptions::default())?;
+    ComputeShader::from_spirv(&gpu, whole.bytes())?;
+    for len in 0..whole.bytes().len() {
+        assert_mentions(
+            &message(ComputeShader::from_spirv(&gpu, &whole.bytes()[..len])),
+            &["SPIR-V"],
+        );
+    }
+    Ok(())
 }
 
 #[test]

@@ -19,6 +19,7 @@ type Result<T> = std::result::Result<T, String>;
 type Target = (u32, Option<u32>);
 
 pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
+    require_whole(&module)?;
     let index = Index::new(&module);
     let (stage, function, entry) = match module.entry_points.first().map(|it| &it.operands[..]) {
         Some(
@@ -81,6 +82,15 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
         constants,
         structs,
     })
+}
+
+/// A file that is cut between two instructions still parses, and would crash the driver.
+fn require_whole(module: &Module) -> Result<()> {
+    let defined: HashSet<_> = module.all_inst_iter().filter_map(|it| it.result_id).collect();
+    let mut used =
+        module.all_inst_iter().flat_map(|it| &it.operands).filter_map(Operand::id_ref_any);
+    used.find(|id| !defined.contains(id))
+        .map_or(Ok(()), |id| Err(format!("id {id} is not defined; is the file cut short?")))
 }
 
 /// The ids that `entry`, or any function that it calls, refers to.

@@ -86,6 +86,9 @@ pub enum DeclarationKind {
 impl Shader {
     /// Reads a SPIR-V binary that still has its names. Of several entry points, the first counts.
     pub fn from_spirv(bytes: &[u8]) -> Result<Self> {
+        if !ends_with_an_instruction(bytes) {
+            return Err(Error::BadSpirv("it is cut short, or another kind of file".to_owned()));
+        }
         let module =
             rspirv::dr::load_bytes(bytes).map_err(|error| Error::BadSpirv(error.to_string()))?;
         reflect::reflect(module, blake3::hash(bytes))
@@ -136,4 +139,14 @@ impl Shader {
     pub fn struct_layout(&self, name: &str) -> Option<&Type> {
         self.0.structs.get(name)
     }
+}
+
+/// rspirv panics on an instruction that runs past the end.
+fn ends_with_an_instruction(bytes: &[u8]) -> bool {
+    const HEADER_BYTES: usize = 20;
+    let mut next = HEADER_BYTES;
+    while let Some(&[_, _, low, high]) = bytes.get(next..next + 4) {
+        next += 4 * usize::from(u16::from_le_bytes([low, high]).max(1));
+    }
+    next == bytes.len()
 }
