@@ -13,11 +13,12 @@ struct Extent {
 }
 
 pub fn apply(editor: &mut Editor) {
-    let blocks = editor.module.annotations.iter().filter(|found| {
-        found.class.opcode == Op::Decorate
-            && found.operands[1] == Operand::Decoration(Decoration::BufferBlock)
+    // Versions of glslang differ in a buffer's decorations, but it is always one open-ended array.
+    let blocks = editor.module.types_global_values.iter().filter(|found| {
+        found.class.opcode == Op::TypeStruct
+            && editor.defined_by(id_at(found, 0), Op::TypeRuntimeArray).is_some()
     });
-    for block in blocks.map(|found| id_at(found, 0)).collect::<Vec<_>>() {
+    for block in blocks.filter_map(|found| found.result_id).collect::<Vec<_>>() {
         pack(editor, block, None);
     }
     report_strides(editor);
