@@ -11,24 +11,30 @@ use crate::compile::Result;
 /// Runs `compile` on the tokens with as many guards as they can take.
 ///
 /// An array size or `case` label must stay constant. Only the compiler knows which expressions
-/// those are, so when the guards break the code, they are tried one by one.
+/// those are, so when the guards break the code, they are tried in halves.
 pub fn compile_guarded(
     tokens: &Tokens,
     compile: impl Fn(&Tokens) -> Result<Vec<u32>>,
 ) -> Result<Vec<u32>> {
+    let attempt = |tokens: &Tokens, sites: &[usize]| {
+        let mut guarded = tokens.clone();
+        sites.iter().for_each(|&site| guard(&mut guarded, site));
+        compile(&guarded).map(|words| (guarded, words))
+    };
     let sites = sites(tokens);
-    let mut guarded = tokens.clone();
-    sites.iter().for_each(|&site| guard(&mut guarded, site));
-    let attempt = compile(&guarded);
-    if attempt.is_ok() || sites.is_empty() {
-        return attempt;
-    }
-    let mut best = (tokens.clone(), compile(tokens)?);
-    for site in sites {
-        let mut guarded = best.0.clone();
-        guard(&mut guarded, site);
-        if let Ok(words) = compile(&guarded) {
-            best = (guarded, words);
+    let mut best = match attempt(tokens, &sites) {
+        Err(_) if !sites.is_empty() => attempt(tokens, &[])?,
+        outcome => return Ok(outcome?.1),
+    };
+    let mut pending = vec![&sites[..]];
+    while let Some(some) = pending.pop() {
+        match attempt(&best.0, some) {
+            Ok(better) => best = better,
+            Err(_) if some.len() > 1 => {
+                let (later, earlier) = some.split_at(some.len() / 2);
+                pending.extend([earlier, later]);
+            }
+            Err(_) => {}
         }
     }
     Ok(best.1)

@@ -124,6 +124,21 @@ impl Tokens {
         self.replace(index..index, text);
     }
 
+    /// Shows `edit` each outermost pair of braces by itself, which keeps its searches short.
+    pub fn edit_bodies(&mut self, mut edit: impl FnMut(&mut Self)) {
+        let (all, mut start) = (std::mem::take(self), 0);
+        while start < all.len() {
+            let last =
+                if all.at(start) == "{" { all.closing(start).min(all.len() - 1) } else { start };
+            let mut part = Self(all.0[start..=last].to_vec());
+            if last > start {
+                edit(&mut part);
+            }
+            self.0.append(&mut part.0);
+            start = last + 1;
+        }
+    }
+
     /// 1 for an opening bracket of any kind, -1 for a closing one, else 0.
     pub fn nesting(&self, index: usize) -> i32 {
         match self.at(index) {

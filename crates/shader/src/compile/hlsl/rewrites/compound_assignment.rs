@@ -2,17 +2,21 @@
 //!
 //! glslang converts `b` to the type of `a` first, so that an `int` times 0.5 comes out as 0.
 
-use crate::compile::hlsl::declarations::{declarations, numeric_shape, resolve};
+use std::ops::Range;
+
+use crate::compile::hlsl::declarations::{Declaration, declarations, numeric_shape, resolve};
 use crate::compile::hlsl::tokens::Tokens;
 
 pub fn apply(tokens: &mut Tokens) {
     let mut temporaries = String::new();
+    // Edits go from last to first, so they move no declaration that is still to be looked up.
+    let declared = declarations(tokens);
     let mut limit = tokens.len();
     let is_compound =
         |text: &str| matches!(text, "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=");
     while let Some(operator) = (0..limit).rfind(|&index| is_compound(tokens.at(index))) {
         let (start, end) = (tokens.variable_start(operator), tokens.expression_end(operator + 1));
-        let (first, target) = hoist_indices(tokens, start, operator, &mut temporaries);
+        let (first, target) = hoist_indices(tokens, &declared, start..operator, &mut temporaries);
         let expanded = format!("({first} {target} = {target} {} (", &tokens.at(operator)[..1]);
         tokens.insert(end, "))");
         let after = tokens.len() - (operator + 1);
@@ -26,8 +30,8 @@ pub fn apply(tokens: &mut Tokens) {
 /// assignments to those, and the target that uses them.
 fn hoist_indices(
     tokens: &Tokens,
-    start: usize,
-    end: usize,
+    declared: &[Declaration],
+    Range { start, end }: Range<usize>,
     temporaries: &mut String,
 ) -> (String, String) {
     let (mut first, mut target) = (String::new(), String::new());
@@ -36,7 +40,7 @@ fn hoist_indices(
         let close = if tokens.at(index) == "[" { tokens.closing(index) } else { index };
         if (index..close).any(|inner| may_have_effect(tokens, inner)) {
             let name = format!("massdraw_index_{}", temporaries.len());
-            *temporaries += &format!("static {} {name};", index_type(tokens, index));
+            *temporaries += &format!("static {} {name};", index_type(tokens, declared, index));
             first += &format!("{name} = ({}),", tokens.text(index + 1..close));
             target += &format!("[{name}]");
         } else {
@@ -53,9 +57,8 @@ fn may_have_effect(tokens: &Tokens, index: usize) -> bool {
     is_call && !is_constructor || tokens.is_increment(index) || tokens.is_assignment(index)
 }
 
-fn index_type(tokens: &Tokens, open: usize) -> &'static str {
-    let declared = declarations(tokens);
-    let indexed = resolve(&declared, tokens, open.wrapping_sub(1));
+fn index_type(tokens: &Tokens, declared: &[Declaration], open: usize) -> &'static str {
+    let indexed = resolve(declared, tokens, open.wrapping_sub(1));
     match indexed.map(|found| found.type_name.as_str()) {
         Some("RWTexture2D" | "RWTexture1DArray") => "uint2",
         Some("RWTexture3D" | "RWTexture2DArray") => "uint3",

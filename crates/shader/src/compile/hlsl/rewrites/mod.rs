@@ -17,7 +17,7 @@ use super::tokens::Tokens;
 
 pub fn apply(tokens: &mut Tokens) {
     literals::apply(tokens);
-    loop_scope::apply(tokens);
+    tokens.edit_bodies(loop_scope::apply);
     byte_atomics::apply(tokens);
     dimensions::apply(tokens);
     written_uniforms::apply(tokens);
