@@ -2,6 +2,7 @@
 //! `cargo run -p massdraw-assets --example describe -- FILE...`
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use massdraw_assets::{Error, Model, Sheet};
 
@@ -18,7 +19,7 @@ fn main() -> ExitCode {
 }
 
 fn describe_model(path: &str) -> Result<(), Error> {
-    let model = Model::load(path)?;
+    let mut model = Model::load(path)?;
     if let Some((least, greatest)) = model.bounds() {
         println!("from {least} to {greatest}");
     }
@@ -33,6 +34,17 @@ fn describe_model(path: &str) -> Result<(), Error> {
     }
     for feature in &model.ignored {
         println!("  ignored: {feature}");
+    }
+
+    let start = Instant::now();
+    let report = model.optimise();
+    println!("  optimised in {:.1?}: {report}", start.elapsed());
+    let start = Instant::now();
+    model.generate_lods();
+    println!("  {} levels of detail in {:.1?}", model.lods.len(), start.elapsed());
+    for lod in &model.lods {
+        let triangles: usize = lod.parts.iter().map(|part| part.mesh.indices.len() / 3).sum();
+        println!("    {triangles} triangles, error {}", lod.error);
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ mod error;
 mod file;
 mod image;
 pub mod limits;
+mod lod;
 mod material;
 mod mesh;
 mod model;
@@ -24,7 +25,8 @@ mod srgb;
 
 pub use crate::error::Error;
 pub use crate::image::{Image, ImageFormat, coverage_scales};
+pub use crate::lod::Lod;
 pub use crate::material::{AlphaMode, MaterialData, TextureRef, Wrap};
-pub use crate::mesh::Mesh;
+pub use crate::mesh::{Mesh, MeshReport, Meshlet};
 pub use crate::model::{Model, Part};
 pub use crate::sheet::{Cell, Sheet};

@@ -17,6 +17,8 @@ pub const TRIANGLES: usize = 1 << 26;
 pub const PLACEMENTS: usize = 1 << 22;
 /// Corners of one concave OBJ polygon, whose triangulation can take quadratic time.
 pub const CONCAVE_CORNERS: usize = 1 << 14;
+/// Levels of detail, besides the full model.
+pub const LODS: usize = 7;
 
 pub(crate) fn check(size: usize, limit: usize, unit: &'static str) -> Result<()> {
     if size > limit {

@@ -1,4 +1,4 @@
-//! The changes that loaders make to meshes whose indices are known to be in range.
+//! Changes to meshes whose indices are known to be in range.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -17,12 +17,56 @@ impl Mesh {
             (false, true) => other.add_flat_normals(),
             _ => {}
         }
+        self.append_padded(other);
+    }
+
+    /// Adds `other`'s triangles. Missing normals become zero, and missing skin becomes joint 0.
+    pub(crate) fn append_padded(&mut self, other: Mesh) {
         let counts = [self.positions.len(), other.positions.len()];
+        append_or_pad(&mut self.normals, other.normals, counts, Vec3::ZERO);
         append_or_pad(&mut self.uvs, other.uvs, counts, Vec2::ZERO);
         append_or_pad(&mut self.colors, other.colors, counts, Vec4::ONE);
-        self.normals.extend(other.normals);
+        append_or_pad(&mut self.lightmap_uvs, other.lightmap_uvs, counts, Vec2::ZERO);
+        append_or_pad(&mut self.joints, other.joints, counts, [0; 4]);
+        append_or_pad(&mut self.weights, other.weights, counts, Vec4::X);
         self.positions.extend(other.positions);
         self.indices.extend(other.indices.iter().map(|index| index + counts[0] as u32));
+    }
+
+    /// Drops the attributes that `other` lacks.
+    pub(crate) fn keep_attributes_of(&mut self, other: &Mesh) {
+        self.normals.retain(|_| !other.normals.is_empty());
+        self.uvs.retain(|_| !other.uvs.is_empty());
+        self.colors.retain(|_| !other.colors.is_empty());
+        self.lightmap_uvs.retain(|_| !other.lightmap_uvs.is_empty());
+        self.joints.retain(|_| !other.joints.is_empty());
+        self.weights.retain(|_| !other.weights.is_empty());
+    }
+
+    /// Copies of these vertices, with no triangles.
+    pub(crate) fn vertices(&self, vertices: &[u32]) -> Mesh {
+        Mesh {
+            positions: gather(&self.positions, vertices),
+            normals: gather(&self.normals, vertices),
+            uvs: gather(&self.uvs, vertices),
+            colors: gather(&self.colors, vertices),
+            lightmap_uvs: gather(&self.lightmap_uvs, vertices),
+            joints: gather(&self.joints, vertices),
+            weights: gather(&self.weights, vertices),
+            indices: Vec::new(),
+        }
+    }
+
+    /// These triangles, with just their vertices, in the order of first use.
+    pub(crate) fn subset(&self, indices: &[u32]) -> Mesh {
+        let (mut used, mut numbers) = (Vec::new(), vec![None; self.positions.len()]);
+        let renumber = |&index: &u32| {
+            *numbers[index as usize].get_or_insert_with(|| {
+                used.push(index);
+                used.len() as u32 - 1
+            })
+        };
+        Mesh { indices: indices.iter().map(renumber).collect(), ..self.vertices(&used) }
     }
 
     /// Gives each zero normal, which cannot be lit, that of a triangle that uses it.
@@ -41,9 +85,7 @@ impl Mesh {
 
     /// Gives each triangle its own three vertices.
     fn add_flat_normals(&mut self) {
-        self.positions = gather(&self.positions, &self.indices);
-        self.uvs = gather(&self.uvs, &self.indices);
-        self.colors = gather(&self.colors, &self.indices);
+        *self = self.vertices(&self.indices);
         let triangles = self.positions.as_chunks().0.iter();
         self.normals = triangles.flat_map(|&corners| [face_normal(corners); 3]).collect();
         self.indices = (0..self.positions.len() as u32).collect();

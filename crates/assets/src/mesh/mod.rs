@@ -1,15 +1,19 @@
 //! Indexed triangle meshes.
 
 mod edit;
+mod meshlets;
+mod optimise;
 mod shapes;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
+pub use self::meshlets::Meshlet;
+pub use self::optimise::MeshReport;
 use crate::error::{Result, ensure};
 
 /// Indexed triangles, counter-clockwise seen from the front.
 ///
-/// `normals`, `uvs` and `colors` are each empty or as long as `positions`.
+/// Each attribute is empty or as long as `positions`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     /// Right-handed, y up.
@@ -20,6 +24,12 @@ pub struct Mesh {
     pub uvs: Vec<Vec2>,
     /// Linear RGBA. Empty means white.
     pub colors: Vec<Vec4>,
+    /// Places in a lightmap, from 0 to 1, where no two triangles overlap.
+    pub lightmap_uvs: Vec<Vec2>,
+    /// The joints that move a vertex. Empty means that none do.
+    pub joints: Vec<[u16; 4]>,
+    /// The share of each of `joints`. They add up to 1.
+    pub weights: Vec<Vec4>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
 }
@@ -55,6 +65,8 @@ impl Mesh {
             ("normals", self.normals.len()),
             ("UVs", self.uvs.len()),
             ("colours", self.colors.len()),
+            ("lightmap UVs", self.lightmap_uvs.len()),
+            ("sets of joints", self.joints.len()),
         ];
         for (name, length) in attributes {
             ensure!(
@@ -62,6 +74,8 @@ impl Mesh {
                 "a mesh has {length} {name} for {count} positions"
             );
         }
+        let (joints, weights) = (self.joints.len(), self.weights.len());
+        ensure!(joints == weights, "a mesh has {joints} sets of joints but {weights} of weights");
         let indices = self.indices.len();
         ensure!(
             indices.is_multiple_of(3),
@@ -77,6 +91,15 @@ impl Mesh {
             ensure!(position.is_finite(), "position {index} of a mesh is {position}");
         }
         Ok(())
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.indices.len() / 3
+    }
+
+    /// The corners of each triangle of a valid mesh.
+    pub(crate) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices.as_chunks().0.iter().map(|t| t.map(|index| self.positions[index as usize]))
     }
 
     /// A copy under an affine transform. Normals stay perpendicular to the surface, and fronts stay
@@ -104,4 +127,9 @@ impl Mesh {
         }
         mesh
     }
+}
+
+/// The least and the greatest corner of the box around `points`, if there are any.
+pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
+    points.into_iter().map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

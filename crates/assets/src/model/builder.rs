@@ -12,8 +12,10 @@ use crate::{AlphaMode, Image, ImageFormat, MaterialData, Mesh};
 
 /// The keys are how the format tells its materials, and its images, apart.
 pub(super) struct Builder<MaterialKey, ImageKey> {
-    /// Part `i` has material `i`.
+    /// Its parts are those of the level being read, and part `i` has material `i`.
     model: Model,
+    /// The finished levels of detail, from the full model down.
+    levels: Vec<Vec<Part>>,
     ignored: BTreeSet<String>,
     materials: HashMap<MaterialKey, usize>,
     /// By key, and by whether alpha was kept.
@@ -27,6 +29,7 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
     pub(super) fn new() -> Self {
         Self {
             model: Model::default(),
+            levels: Vec::new(),
             ignored: BTreeSet::new(),
             materials: HashMap::new(),
             images: HashMap::new(),
@@ -102,9 +105,20 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         Ok(())
     }
 
+    /// Meshes that are added from now on belong to the next coarser level of detail.
+    pub(super) fn next_level(&mut self) {
+        let parts = self.model.parts.iter_mut().filter(|part| !part.mesh.indices.is_empty());
+        let take = |part: &mut Part| Part { mesh: std::mem::take(&mut part.mesh), ..*part };
+        self.levels.push(parts.map(take).collect());
+    }
+
     pub(super) fn finish(mut self) -> Result<Model> {
+        self.next_level();
+        self.model.parts = self.levels.remove(0);
+        if self.levels.iter().any(Vec::is_empty) {
+            self.ignore("levels of detail without triangles");
+        }
         self.model.ignored = self.ignored.into_iter().collect();
-        self.model.parts.retain(|part| !part.mesh.indices.is_empty());
         if self.model.parts.is_empty() {
             ensure!(!self.model.ignored.is_empty(), "there are no triangles");
             let content = self.model.ignored.join(", ");
@@ -113,6 +127,8 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         // Flat meshes gain vertices when they are merged with smooth ones.
         let vertices = self.model.parts.iter().map(|part| part.mesh.positions.len()).sum();
         limits::check(vertices, limits::VERTICES, "vertices")?;
+        let levels = self.levels.into_iter().filter(|parts| !parts.is_empty());
+        self.model.set_measured_lods(levels);
         Ok(self.model)
     }
 }

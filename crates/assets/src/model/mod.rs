@@ -9,13 +9,15 @@ use std::path::Path;
 use glam::Vec3;
 
 use crate::error::{Error, Result, in_file};
-use crate::{Image, MaterialData, Mesh, file};
+use crate::{AlphaMode, Image, Lod, MaterialData, Mesh, MeshReport, file, mesh};
 
 /// A file's scene, flattened into one space.
 #[derive(Clone, Debug, Default)]
 pub struct Model {
     /// A loaded model has one for each material.
     pub parts: Vec<Part>,
+    /// The coarser levels after `parts`, with rising errors: at most [`crate::limits::LODS`].
+    pub lods: Vec<Lod>,
     /// The materials that parts use.
     pub materials: Vec<MaterialData>,
     /// The images that materials use.
@@ -49,9 +51,26 @@ impl Model {
         })
     }
 
+    /// Applies [`Mesh::optimised`] to all parts and levels, and reports on the full model's parts.
+    /// Blended parts keep the order of their triangles, since it shows.
+    pub fn optimise(&mut self) -> MeshReport {
+        let optimise = |part: &mut Part| {
+            let material = self.materials.get(part.material);
+            let blends = material.is_some_and(|material| material.alpha == AlphaMode::Blend);
+            let (mesh, report) = if blends { part.mesh.welded() } else { part.mesh.optimised() };
+            part.mesh = mesh;
+            report
+        };
+        for part in self.lods.iter_mut().flat_map(|lod| &mut lod.parts) {
+            optimise(part);
+        }
+        let mut total = MeshReport::default();
+        self.parts.iter_mut().for_each(|part| total += optimise(part));
+        total
+    }
+
     /// The least and the greatest corner of the box around all positions, if there are any.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        let positions = self.parts.iter().flat_map(|part| &part.mesh.positions);
-        positions.map(|&position| (position, position)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        mesh::bounds(self.parts.iter().flat_map(|part| &part.mesh.positions).copied())
     }
 }

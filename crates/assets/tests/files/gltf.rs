@@ -216,7 +216,7 @@ fn only_used_images_are_decoded_and_an_opaque_material_gets_no_alpha() {
 fn what_is_left_out_is_named() {
     let mut file = GltfFile::new(&TRIANGLE);
     assert_eq!(file.load().unwrap().ignored, [""; 0]);
-    file.json["extensionsUsed"] = json!(["KHR_materials_unlit", "MSFT_lod"]);
+    file.json["extensionsUsed"] = json!(["KHR_materials_unlit", "EXT_unknown"]);
     file.json["animations"] =
         json!([{"channels": [{"sampler": 0, "target": {"path": "pointer"}}]}]);
     file.json["meshes"][0]["primitives"] = json!([
@@ -224,8 +224,14 @@ fn what_is_left_out_is_named() {
         {"attributes": {"POSITION": 0}, "mode": 0},
         {"attributes": {"POSITION": 0}, "mode": 3},
     ]);
-    let expected =
-        ["MSFT_lod", "animations", "custom vertex attributes", "lines", "morph targets", "points"];
+    let expected = [
+        "EXT_unknown",
+        "animations",
+        "custom vertex attributes",
+        "lines",
+        "morph targets",
+        "points",
+    ];
     assert_eq!(file.load().unwrap().ignored, expected);
     assert_near(area(&file.mesh()), 0.5);
 }

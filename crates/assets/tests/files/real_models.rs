@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use glam::Vec3;
 use massdraw_assets::{Model, Sheet};
 
+use crate::lods::{assert_errors_hold, checked_chain};
 use crate::support::*;
 
 fn models() -> Option<PathBuf> {
@@ -17,15 +18,19 @@ fn models() -> Option<PathBuf> {
     folder.map(PathBuf::from)
 }
 
-#[test]
-fn every_model_loads() {
-    let Some(models) = models() else { return };
+fn model_files(models: PathBuf) -> Vec<PathBuf> {
     let folders =
         std::fs::read_dir(models).unwrap().flat_map(|entry| entry.unwrap().path().read_dir());
     let mut paths: Vec<_> = folders.flatten().map(|entry| entry.unwrap().path()).collect();
     paths.retain(|path| path.extension().is_some_and(|e| e == "gltf" || e == "glb" || e == "obj"));
     assert!(!paths.is_empty());
-    for path in paths {
+    paths
+}
+
+#[test]
+fn every_model_loads() {
+    let Some(models) = models() else { return };
+    for path in model_files(models) {
         let model = Model::load(&path).unwrap();
         assert_eq!(model.parts.len(), model.materials.len(), "{path:?}");
         for part in &model.parts {
@@ -34,6 +39,36 @@ fn every_model_loads() {
             assert!(part.mesh.normals.iter().all(|normal| normal.is_normalized()), "{path:?}");
         }
     }
+}
+
+#[test]
+fn every_model_gets_a_true_chain() {
+    let Some(models) = models() else { return };
+    for path in model_files(models) {
+        println!("{path:?}");
+        let model = Model::load(&path).unwrap();
+        if model.lods.is_empty() && triangle_count(&model.parts) >= 48 {
+            checked_chain(model);
+        }
+    }
+}
+
+#[test]
+fn suzanne_is_a_dozen_triangles_at_three_pixels() {
+    let Some(models) = models() else { return };
+    let mut model = Model::load(models.join("Suzanne/Suzanne.gltf")).unwrap();
+    model.generate_lods();
+    let ((least, greatest), last) = (model.bounds().unwrap(), model.lods.last().unwrap());
+    assert!(triangle_count(&last.parts) <= 12 && last.error < (greatest - least).x / 3.0);
+}
+
+#[test]
+fn a_file_brings_its_own_levels() {
+    let Some(models) = models() else { return };
+    let model = Model::load(models.join("MsftLod/msft-lod.gltf")).unwrap();
+    assert_eq!((model.lods.len(), model.ignored.len()), (2, 0));
+    assert!(triangle_count(&model.lods[1].parts) < triangle_count(&model.lods[0].parts));
+    assert_errors_hold(&model);
 }
 
 #[test]

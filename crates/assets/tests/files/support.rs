@@ -2,7 +2,7 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 
 use glam::Vec3;
-use massdraw_assets::{Error, Image, Mesh};
+use massdraw_assets::{Error, Image, Mesh, Model, Part};
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const GREEN: [u8; 4] = [0, 255, 0, 255];
@@ -35,6 +35,49 @@ impl Folder {
 
 pub fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vec3; 3]> {
     mesh.indices.as_chunks().0.iter().map(|t| t.map(|index| mesh.positions[index as usize]))
+}
+
+pub fn triangle_count(parts: &[Part]) -> usize {
+    parts.iter().map(|part| part.mesh.indices.len() / 3).sum()
+}
+
+/// A part and a default material for each mesh.
+pub fn model_of(meshes: impl IntoIterator<Item = Mesh>) -> Model {
+    let parts: Vec<_> = (0..).zip(meshes).map(|(material, mesh)| Part { mesh, material }).collect();
+    Model { materials: vec![Default::default(); parts.len()], parts, ..Model::default() }
+}
+
+/// The same triangles in random order, each with vertices of its own.
+pub fn shuffled_soup(mesh: &Mesh, seed: u64) -> Mesh {
+    let mut order = mesh.indices.as_chunks::<3>().0.to_vec();
+    fastrand::Rng::with_seed(seed).shuffle(&mut order);
+    let corners = || order.as_flattened().iter().map(|&index| index as usize);
+    Mesh {
+        positions: corners().map(|i| mesh.positions[i]).collect(),
+        normals: corners().map(|i| mesh.normals[i]).collect(),
+        uvs: corners().map(|i| mesh.uvs[i]).collect(),
+        indices: (0..mesh.indices.len() as u32).collect(),
+        ..Mesh::default()
+    }
+}
+
+/// Each triangle with all of its attributes, whatever their order and its first corner.
+pub fn triangle_set(mesh: &Mesh) -> Vec<[String; 3]> {
+    let vertex = |index: u32| {
+        let i = index as usize;
+        let look = (mesh.normals.get(i), mesh.uvs.get(i), mesh.colors.get(i));
+        let rest = (mesh.lightmap_uvs.get(i), mesh.joints.get(i), mesh.weights.get(i));
+        format!("{:?}", (mesh.positions[i] + 0.0, look, rest))
+    };
+    let turns = |&[a, b, c]: &[u32; 3]| [[a, b, c], [b, c, a], [c, a, b]].map(|t| t.map(vertex));
+    let triangles = mesh.indices.as_chunks().0.iter();
+    let mut set: Vec<_> = triangles.flat_map(|t| turns(t).into_iter().min()).collect();
+    set.sort();
+    set
+}
+
+pub fn random_vector(random: &mut fastrand::Rng) -> Vec3 {
+    Vec3::new(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0
 }
 
 /// Each triangle's normal times its area.

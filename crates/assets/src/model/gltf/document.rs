@@ -8,11 +8,12 @@ use super::Builder;
 use crate::error::{Error, Result, ensure};
 use crate::file;
 
-const EXTENSIONS: [&str; 4] = [
+const EXTENSIONS: [&str; 5] = [
     "EXT_mesh_gpu_instancing",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
+    "MSFT_lod",
 ];
 
 pub(super) fn parse(bytes: &[u8], builder: &mut Builder) -> Result<Gltf> {

@@ -66,6 +66,7 @@ fn note_unread_properties(material: &Material, builder: &mut Builder) {
             "metallic-roughness maps",
         ),
         (material.emissive_factor() != [0.0; 3], "emission"),
+        (material.extension_value("MSFT_lod").is_some(), "MSFT_lod on materials"),
     ] {
         if is_used {
             builder.ignore(feature);

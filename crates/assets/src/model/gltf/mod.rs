@@ -10,6 +10,7 @@ mod uri;
 use std::path::Path;
 
 use self::accessors::Accessors;
+use self::scene::Scene;
 use super::Model;
 use crate::error::{Error, Result};
 use crate::file;
@@ -22,21 +23,27 @@ pub(super) fn load(path: &Path) -> Result<Model> {
     let gltf::Gltf { document, blob } = document::parse(&file::read(path)?, &mut builder)?;
     let mut accessors = Accessors::new(&document, blob, path)?;
 
-    for (mesh, transforms) in scene::placements(&document, &mut accessors, &mut builder)? {
-        for primitive in mesh.primitives() {
-            let locate = |error: Error| {
-                error.at(format_args!("mesh {}, primitive {}", mesh.index(), primitive.index()))
-            };
-            let triangles =
-                primitive::read(&primitive, &mut accessors, &mut builder).map_err(locate)?;
-            if triangles.indices.is_empty() {
-                continue;
+    let mut scene = Scene::new(&document, &mut builder)?;
+    for level in 0..scene.levels() {
+        if level > 0 {
+            builder.next_level();
+        }
+        for (mesh, transforms) in scene.placements(level, &mut accessors, &mut builder)? {
+            for primitive in mesh.primitives() {
+                let locate = |error: Error| {
+                    error.at(format_args!("mesh {}, primitive {}", mesh.index(), primitive.index()))
+                };
+                let triangles =
+                    primitive::read(&primitive, &mut accessors, &mut builder).map_err(locate)?;
+                if triangles.indices.is_empty() {
+                    continue;
+                }
+                let source = primitive.material();
+                let material = builder.material(source.index(), |builder| {
+                    material::read(&source, &document, &accessors, path, builder)
+                })?;
+                builder.add_mesh(&triangles, material, &transforms).map_err(locate)?;
             }
-            let source = primitive.material();
-            let material = builder.material(source.index(), |builder| {
-                material::read(&source, &document, &accessors, path, builder)
-            })?;
-            builder.add_mesh(&triangles, material, &transforms).map_err(locate)?;
         }
     }
     builder.finish()

@@ -50,6 +50,7 @@ pub(super) fn read(
         uvs: attribute(uvs, &[Dimensions::Vec2])?.iter().map(|v| v.xy()).collect(),
         colors: attribute(Semantic::Colors(0), &[Dimensions::Vec3, Dimensions::Vec4])?,
         indices,
+        ..Mesh::default()
     })
 }
 

@@ -121,7 +121,7 @@ fn convert(run: tobj::Mesh, white: f32) -> Result<Mesh> {
         // OBJ's origin is the bottom left.
         uvs: run.texcoords.chunks_exact(2).map(|uv| Vec2::new(uv[0], 1.0 - uv[1])).collect(),
         colors: vectors(&run.vertex_color).into_iter().map(linear).collect(),
-        indices: Vec::new(),
+        ..Mesh::default()
     };
     mesh.validate()?;
 

@@ -1,0 +1,108 @@
+//! One level's worth of simplification, by `meshopt`.
+
+use glam::{Vec3, Vec4};
+use meshopt::{SimplifyOptions, SimplifyVertex};
+
+use super::whole::Whole;
+use crate::{MaterialData, Part};
+
+/// Ways to simplify, from the one that keeps a model's look best to the one that nothing blocks.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Method {
+    /// Collapses edges, across hard edges too, but only along UV seams and borders between parts.
+    KeepSeams,
+    /// Collapses any edge, and drops small loose pieces.
+    CrossSeams,
+    /// Merges the vertices in each cell of a grid.
+    Sloppy,
+}
+
+/// Floats for each vertex: a normal, a colour and a UV.
+const ATTRIBUTES: usize = 9;
+const NORMAL_WEIGHT: f32 = 0.5;
+const COLOR_WEIGHT: f32 = 1.0;
+/// UVs that point into a palette cover no area, and would otherwise weigh without limit.
+const MOST_UV_WEIGHT: f32 = 100.0;
+
+pub(super) struct Simplifier<'a> {
+    parts: &'a [Part],
+    whole: Whole,
+    attributes: Vec<[f32; ATTRIBUTES]>,
+    seams: Vec<SimplifyVertex>,
+    uv_area: f32,
+}
+
+impl<'a> Simplifier<'a> {
+    /// The meshes must be valid.
+    pub(super) fn new(parts: &'a [Part], materials: &[MaterialData]) -> Self {
+        let whole = Whole::join(parts);
+        let mesh = &whole.mesh;
+        let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
+        let attributes = (0..).zip(&whole.owners).map(|(vertex, &owner)| {
+            let material = materials.get(parts[owner as usize].material);
+            let tint = material.map_or(Vec4::ONE, |material| material.base_color);
+            let color = tint * mesh.colors.get(vertex).unwrap_or(&Vec4::ONE);
+            let (normal, uv) = (mesh.normals.get(vertex).unwrap_or(&Vec3::ZERO), uv(vertex));
+            [normal.x, normal.y, normal.z, color.x, color.y, color.z, color.w, uv.x, uv.y]
+                .map(|value| if value.is_finite() { value } else { 0.0 })
+        });
+        let uv_areas = mesh.indices.as_chunks().0.iter().map(|triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|vertex| uv(vertex as usize));
+            f64::from((b - a).perp_dot(c - a).abs()) / 2.0
+        });
+        let (attributes, uv_area) = (attributes.collect(), uv_areas.sum::<f64>() as f32);
+        Self { parts, seams: seams(&whole), whole, attributes, uv_area }
+    }
+
+    /// Aims for `target` triangles. Also returns `meshopt`'s estimate of the error in model units,
+    /// which counts a change of shading by the size of the patch that it covers.
+    pub(super) fn run(&self, method: Method, target: usize) -> (Vec<Part>, f32) {
+        let mesh = &self.whole.mesh;
+        let (positions, index_count) = (mesh.adapter(), (3 * target).min(mesh.indices.len()));
+        let mut error = 0.0;
+        let indices = if method == Method::Sloppy {
+            // It looks at no attribute, so nothing is known of the shading.
+            error = f32::INFINITY;
+            meshopt::simplify_sloppy(&mesh.indices, &positions, index_count, 1.0, None)
+        } else {
+            // With this weight, a slip of the texture counts as far as it moves over the surface.
+            let uv_weight = (target as f32 / self.uv_area).sqrt().min(MOST_UV_WEIGHT);
+            let mut weights = [COLOR_WEIGHT; ATTRIBUTES];
+            weights[..3].fill(NORMAL_WEIGHT);
+            weights[7..].fill(if mesh.uvs.is_empty() { 0.0 } else { uv_weight });
+
+            let mut options = SimplifyOptions::Permissive
+                | SimplifyOptions::ErrorAbsolute
+                | SimplifyOptions::ErrorClamped;
+            options.set(SimplifyOptions::Prune, method == Method::CrossSeams);
+            let free = vec![SimplifyVertex::None; self.seams.len()];
+            meshopt::simplify_with_attributes_and_locks(
+                &mesh.indices,
+                &positions,
+                self.attributes.as_flattened(),
+                &weights,
+                size_of_val(&weights),
+                if method == Method::KeepSeams { &self.seams } else { &free },
+                index_count,
+                f32::MAX,
+                options,
+                Some(&mut error),
+            )
+        };
+        (self.whole.split(&indices, self.parts), error)
+    }
+}
+
+/// Marks the vertices that share a position with one of another part, or of other UVs.
+fn seams(Whole { mesh, owners }: &Whole) -> Vec<SimplifyVertex> {
+    let chart = |vertex| (owners[vertex], mesh.uvs.get(vertex), mesh.lightmap_uvs.get(vertex));
+    let firsts = meshopt::generate_position_remap(&mesh.adapter());
+    let flag = |(vertex, first): (usize, u32)| {
+        if chart(vertex) == chart(first as usize) {
+            SimplifyVertex::None
+        } else {
+            SimplifyVertex::Protect
+        }
+    };
+    firsts.into_iter().enumerate().map(flag).collect()
+}
