@@ -12,8 +12,8 @@ void main() {
     Instance instance = loadInstance(frame.spans + source.x, source.y);
     Material material = materialOf(instance, frame.parts + source.z);
     Fragment f = hardwareFragment(instance, material);
-    if (gl_HelperInvocation || ((material.flags & DOUBLE_SIDED) == 0 && seesBack(instance))) discard;
-    uint at = pixelNumber(ivec2(gl_FragCoord.xy));
+    if ((material.flags & DOUBLE_SIDED) == 0 && seesBack(instance)) discard;
+    uint at = fragmentPixel();
     countOverdraw(at);
     uint64_t key = frame.keys.at[at];
     if (ordered.behind != 0 ? key != 0 : depthCode(gl_FragCoord.z) < keyDepth(key)) discard;

@@ -58,13 +58,22 @@ impl Studio {
     }
 
     /// A batch of a new model, made of one mesh and one material.
-    pub fn shapes<T: Instance>(&mut self, mesh: &Mesh, material: Material, instances: &[T]) -> TestResult<Batch<T>> {
+    pub fn shapes<T: Instance>(
+        &mut self,
+        mesh: &Mesh,
+        material: Material,
+        instances: &[T],
+    ) -> TestResult<Batch<T>> {
         let material = self.scene.add_material(material)?;
         let model = self.scene.add_parts(&[(mesh, material)])?;
         self.batch(model, instances)
     }
 
-    pub fn quads<T: Instance>(&mut self, material: Material, instances: &[T]) -> TestResult<Batch<T>> {
+    pub fn quads<T: Instance>(
+        &mut self,
+        material: Material,
+        instances: &[T],
+    ) -> TestResult<Batch<T>> {
         let batch = self.batch(ModelId::QUAD, instances)?;
         self.scene.batch_mut(batch)?.material = self.scene.add_material(material)?;
         Ok(batch)
@@ -118,9 +127,14 @@ pub fn scatter(random: &mut fastrand::Rng, edge: f32) -> Vec3 {
 pub fn jumble(seed: u64, count: usize, edge: f32, size: f32) -> Vec<Transform> {
     let random = &mut fastrand::Rng::with_seed(seed);
     let one = |_| {
-        let turn = Quat::from_vec4(Vec4::from((scatter(random, 2.0), random.f32() - 0.5))).normalize();
+        let turn =
+            Quat::from_vec4(Vec4::from((scatter(random, 2.0), random.f32() - 0.5))).normalize();
         let scale = scatter(random, 1.0);
-        Transform::new(scatter(random, edge), turn, (scale + 0.5 * scale.signum()) * size * random.f32().powi(2))
+        Transform::new(
+            scatter(random, edge),
+            turn,
+            (scale + 0.5 * scale.signum()) * size * random.f32().powi(2),
+        )
     };
     (0..count).map(one).collect()
 }

@@ -73,7 +73,7 @@ impl ComputePipeline {
                 limit,
             )?;
         }
-        let recording = commands.step()?;
+        let recording = commands.direct_dispatch_step()?;
         self.pipeline.bind(recording, bindings)?;
         // SAFETY: the pipeline and all that it uses are bound, and the counts are within limits.
         unsafe {
@@ -93,13 +93,7 @@ impl ComputePipeline {
     ) -> Result<()> {
         let groups = groups.slice(..3)?;
         let (range, recording) = (groups.range(), commands.step()?);
-        if !range.offset().is_multiple_of(4) {
-            return Err(Error::Misaligned {
-                name: "groups".to_owned(),
-                offset: range.offset(),
-                multiple: 4,
-            });
-        }
+        range.require_word_aligned()?;
         range.keep_in(recording)?;
         self.pipeline.bind(recording, bindings)?;
         // SAFETY: everything is bound and kept, and the arguments are aligned and in bounds.

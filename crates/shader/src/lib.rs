@@ -14,6 +14,7 @@ mod editor;
 mod error;
 mod implied_sampler;
 mod interface;
+mod load;
 mod pipeline_cache;
 mod reflect;
 mod resource;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use massdraw_memory::{Numeric, Shape};
 
-use crate::{Error, Result, Type, reflect};
+use crate::{Error, Result, Type, load, reflect};
 
 /// The pipeline stage that a shader is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,8 +89,7 @@ impl Shader {
         if !ends_with_an_instruction(bytes) {
             return Err(Error::BadSpirv("it is cut short, or another kind of file".to_owned()));
         }
-        let module =
-            rspirv::dr::load_bytes(bytes).map_err(|error| Error::BadSpirv(error.to_string()))?;
+        let module = load::module(bytes).map_err(|error| Error::BadSpirv(error.to_string()))?;
         reflect::reflect(module, blake3::hash(bytes))
             .map(|reflected| Self(Arc::new(reflected)))
             .map_err(Error::BadSpirv)

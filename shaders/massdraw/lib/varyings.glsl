@@ -10,6 +10,11 @@ layout(location = 4) VARYING vec4 cornerColor;
 layout(location = 5) VARYING vec4 cornerPassed;
 
 #ifdef FRAGMENT_STAGE
+// A helper invocation, which writes nothing but does read, can lie past the edge of the target.
+uint fragmentPixel() {
+    return pixelNumber(min(ivec2(gl_FragCoord.xy), ivec2(frame.size) - 1));
+}
+
 bool seesBack(Instance instance) {
     return gl_FrontFacing == isMirrored(instance);
 }

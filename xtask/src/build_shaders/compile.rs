@@ -18,7 +18,8 @@ pub fn to_spirv(source: &Path, shaders: &Path) -> Result<Vec<u8>> {
         _ => bail!("{} is no shader stage", source.display()),
     };
     let mut options = CompileOptions::new()?;
-    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_3 as u32);
+    // As for shaders compiled at run time, which share these sources.
+    options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
     // The optimiser strips the names that reflection binds by, and drivers optimise anyway.
     options.set_optimization_level(shaderc::OptimizationLevel::Zero);
     options.set_warnings_as_errors();

@@ -7,7 +7,6 @@ use massdraw_shader::{Bind, Bindings, Shader};
 use super::Result;
 use super::operands::{Count, Extent};
 use super::tiles::Groups;
-use super::tuning::THREADS;
 
 /// A kernel in `shaders/gpgpu`.
 #[derive(Clone, Copy)]
@@ -60,25 +59,11 @@ impl Programs {
         if let Some((.., pipeline)) = found {
             return Ok(pipeline.clone());
         }
-        let shader =
-            Shader::from_spirv(bytemuck::cast_slice(&with_literal_group_size(program.spirv)))?;
+        let shader = Shader::from_spirv(program.spirv)?;
         let pipeline = ComputePipeline::with_constants(&self.gpu, &shader, constants)?;
         self.made.push((program.name, constants.to_vec(), pipeline.clone()));
         Ok(pipeline)
     }
-}
-
-/// SPIR-V 1.6 states the group size with `OpExecutionModeId`, which rspirv cannot load.
-fn with_literal_group_size(spirv: &[u8]) -> Vec<u32> {
-    const EXECUTION_MODE: u32 = 6 << 16 | 16;
-    const EXECUTION_MODE_ID: u32 = 6 << 16 | 331;
-    const LOCAL_SIZE: u32 = 17;
-    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-    if let Some(at) = words.iter().position(|&word| word == EXECUTION_MODE_ID) {
-        let entry = words[at + 1];
-        words[at..at + 6].copy_from_slice(&[EXECUTION_MODE, entry, LOCAL_SIZE, THREADS, 1, 1]);
-    }
-    words
 }
 
 /// A pipeline and its arguments. It is made afresh each time, so no user's buffer is held on to.

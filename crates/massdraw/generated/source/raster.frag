@@ -9,14 +9,13 @@ layout(constant_id = 3) const bool CLIPS = false;
 layout(location = 6) flat in uvec2 firstTriangleId;
 
 void main() {
-    uint at = pixelNumber(ivec2(gl_FragCoord.xy));
-    if (!gl_HelperInvocation) countOverdraw(at);
+    uint at = fragmentPixel();
+    countOverdraw(at);
     if (CLIPS) {
         Instance instance = loadInstance(frame.spans + source.x, source.y);
         Material material = materialOf(instance, frame.parts + source.z);
         if (!isOpaqueAt(hardwareFragment(instance, material), instance, material)) return;
     }
-    if (gl_HelperInvocation) return;
     uint64_t id = packUint2x32(firstTriangleId) + uint(gl_PrimitiveID);
     atomicMax(frame.keys.at[at], makeKey(gl_FragCoord.z, id));
 }

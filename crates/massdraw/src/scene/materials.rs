@@ -1,7 +1,5 @@
 //! A scene's materials, and the groups that they are drawn in.
 
-use bytemuck::Zeroable;
-
 use crate::{Blend, Material, tables};
 
 /// What materials must share to be drawn together. Groups are drawn in this type's order.
@@ -88,7 +86,6 @@ impl MaterialEntry {
             ]),
             group,
             shader: self.key.variant,
-            ..Zeroable::zeroed()
         }
     }
 }
