@@ -1,0 +1,108 @@
+use std::fmt;
+use std::time::Duration;
+
+use massdraw::Statistics;
+use massdraw_device::Lap;
+use serde_json::{Map, Value, json};
+
+use crate::Timings;
+
+/// What a run of frames drew, and how long it took.
+#[derive(Debug, Clone, Default)]
+pub struct Report {
+    /// The adapter's name.
+    pub device: String,
+    /// The number of frames that were drawn, timed or not.
+    pub frames: u64,
+    /// The times of the frames after the warm-up.
+    pub timings: Timings,
+    /// From the start of the example until the GPU finished the first frame.
+    pub first_frame: Duration,
+    /// What the last frame drew.
+    pub statistics: Statistics,
+    /// The GPU time of the last frame's update and of each of its passes.
+    pub passes: Vec<Lap>,
+}
+
+impl Report {
+    /// An object with the fields that `docs/examples.md` lists.
+    pub fn to_json(&self) -> Value {
+        let passes = self.passes.iter().map(|pass| (pass.name.into(), milliseconds(pass.time)));
+        let run = [
+            ("device", json!(self.device)),
+            ("frames", json!(self.frames)),
+            ("timed_frames", json!(self.timings.frames)),
+            ("first_frame_ms", milliseconds(self.first_frame)),
+            ("gpu_pass_ms", passes.collect::<Map<_, _>>().into()),
+        ];
+        run.into_iter().chain(self.times()).chain(self.counts()).collect()
+    }
+
+    pub(crate) fn times(&self) -> Vec<(&'static str, Value)> {
+        let timings = &self.timings;
+        vec![
+            ("fps", json!((timings.fps() * 100.0).round() / 100.0)),
+            ("frame_ms", milliseconds(timings.frame)),
+            ("frame_p99_ms", milliseconds(timings.frame_p99)),
+            ("gpu_ms", milliseconds(timings.gpu)),
+            ("cpu_ms", milliseconds(timings.cpu())),
+            ("update_ms", milliseconds(timings.update)),
+            ("record_ms", milliseconds(timings.record)),
+            ("submit_ms", milliseconds(timings.submit)),
+        ]
+    }
+
+    pub(crate) fn counts(&self) -> Vec<(&'static str, Value)> {
+        let statistics = &self.statistics;
+        macro_rules! fields {
+            ($($name:ident),*) => { vec![$((stringify!($name), json!(statistics.$name))),*] };
+        }
+        let mut counts = fields![
+            instances,
+            visible,
+            culled_in_clusters_outside,
+            culled_in_clusters_occluded,
+            culled_outside,
+            culled_by_distance,
+            culled_too_small,
+            culled_occluded,
+            by_hardware,
+            by_compute,
+            by_lod,
+            submeshes,
+            triangles,
+            vertices,
+            target_size,
+            target_bytes,
+            bytes_uploaded,
+            dispatches,
+            pipeline_binds,
+            draw_calls
+        ];
+        counts.push(("draws_saved", json!(statistics.draws_saved())));
+        counts
+    }
+}
+
+/// Two lines, for a terminal.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Statistics { instances, visible, triangles, draw_calls, .. } = self.statistics;
+        let Timings { frame, gpu, .. } = self.timings;
+        writeln!(
+            f,
+            "{visible} of {instances} instances visible, {triangles} triangles, {draw_calls} draw calls"
+        )?;
+        write!(
+            f,
+            "{frame:.3?} a frame ({:.1} fps), CPU {:.3?}, GPU {gpu:.3?}, on {}",
+            self.timings.fps(),
+            self.timings.cpu(),
+            self.device
+        )
+    }
+}
+
+fn milliseconds(time: Duration) -> Value {
+    json!(time.as_nanos() as f64 / 1e6)
+}
