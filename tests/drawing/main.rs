@@ -5,4 +5,14 @@ mod common;
 mod picture;
 mod studio;
 
+mod cameras;
+mod culling;
+mod custom;
+mod editing;
+mod kernels;
+mod materials;
 mod rasterisers;
+mod sprites;
+mod textures;
+mod transforms;
+mod transparency;

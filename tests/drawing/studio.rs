@@ -1,6 +1,6 @@
 //! A scene and a view, set up for one instance store and one rasteriser.
 
-use massdraw::glam::{Quat, Vec3, Vec4, vec3};
+use massdraw::glam::{Mat4, Quat, Vec3, Vec4, vec3};
 use massdraw::{Batch, Camera, Gpu, Image, Instance, Material, MaterialId, Mesh, ModelId, Raster};
 use massdraw::{Scene, Statistics, Storage, Transform, View};
 
@@ -137,4 +137,12 @@ pub fn jumble(seed: u64, count: usize, edge: f32, size: f32) -> Vec<Transform> {
         )
     };
     (0..count).map(one).collect()
+}
+
+pub fn matrix_of(transform: &Transform) -> Mat4 {
+    Mat4::from_scale_rotation_translation(
+        transform.scale,
+        Quat::from_array(transform.rotation),
+        transform.position,
+    )
 }

@@ -55,4 +55,5 @@ pub use view::{DebugView, PendingStatistics, Raster, Samples, Statistics, View, 
 pub use gpgpu::{self, Buffer, Commands, Format, Gpu, GpuOptions, Texture, TextureDesc};
 pub use massdraw_assets::{self as assets, Image, Mesh, Model, Sheet};
 pub use massdraw_draw::{self as draw, Blend, BlendFactor, Swapchain, Vsync};
+pub use massdraw_memory::bytes_in_use;
 pub use {bytemuck, glam};

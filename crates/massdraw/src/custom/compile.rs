@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use massdraw_shader::Stage;
-use massdraw_shader::compile::{CompileError, CompileOptions, Source};
+use massdraw_shader::compile::{CompileError, CompileOptions, Diagnostic, Source};
 use rayon::prelude::*;
 
 use super::shader::{Keywords, MaterialShader, PROGRAMS};
@@ -87,14 +87,27 @@ impl MaterialShader {
         if let (Some(functions), false) = (&self.source, self.variants.contains_key(keywords)) {
             let programs = functions.compile(keywords).map_err(|mut error| {
                 if let CompileError::Invalid(diagnostics) = &mut error {
-                    let in_users_text = diagnostics.iter_mut().filter(|it| it.file == INCLUDED_AS);
-                    in_users_text.for_each(|diagnostic| diagnostic.file.clone_from(&self.name));
+                    diagnostics.iter_mut().for_each(|it| self.explain(it));
                 }
                 self.error(error)
             })?;
             self.variants.insert(keywords.clone(), programs);
         }
         Ok(())
+    }
+
+    /// Puts a diagnostic in the user's terms.
+    fn explain(&self, diagnostic: &mut Diagnostic) {
+        let ours = SOURCES.iter().find(|(name, _)| *name == diagnostic.file);
+        let line = ours
+            .zip(diagnostic.line)
+            .and_then(|((_, text), line)| text.lines().nth(line as usize - 1));
+        if let Some((_, signature)) = line.and_then(|line| line.split_once("// Write: ")) {
+            let message = format!("this name is taken by the function `{signature}`");
+            *diagnostic = Diagnostic { file: self.name.clone(), line: None, message };
+        } else if diagnostic.file == INCLUDED_AS {
+            diagnostic.file.clone_from(&self.name);
+        }
     }
 }
 

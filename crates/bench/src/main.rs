@@ -1,0 +1,98 @@
+//! Times massdraw on a set of scenes. `docs/performance.md` gives the method and the figures.
+
+mod measure;
+mod scenes;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use massdraw::{Gpu, Raster, Storage, ViewSettings};
+
+use crate::measure::measure;
+use crate::scenes::SCENES;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// A way of drawing a scene: its name, where it keeps instances, and what it changes in the view.
+type Contender = (&'static str, Storage, fn(&mut ViewSettings));
+
+const CONTENDERS: &[Contender] = &[
+    ("massdraw", Storage::Buffer, |_| {}),
+    ("massdraw-texture", Storage::Texture, |_| {}),
+    ("massdraw-hardware", Storage::Buffer, |it| it.raster = Raster::Hardware),
+    ("massdraw-compute", Storage::Buffer, |it| it.raster = Raster::Compute),
+    ("massdraw-no-occlusion", Storage::Buffer, |it| it.occlusion_culling = false),
+    ("massdraw-no-lod", Storage::Buffer, |it| it.lod_error = 0.0),
+];
+
+/// Times scenes at 1920x1080.
+#[derive(Parser)]
+struct Arguments {
+    /// Scenes, each as NAME or NAME:COUNT[,COUNT...]. All of them at their usual counts by default.
+    scenes: Vec<String>,
+    /// What else to time besides the defaults, such as `hardware,texture`.
+    #[arg(long, value_delimiter = ',')]
+    also: Vec<String>,
+    /// Where to write the rows as JSON.
+    #[arg(long)]
+    json: Option<PathBuf>,
+    /// A folder for a picture of each row.
+    #[arg(long)]
+    pictures: Option<PathBuf>,
+    /// Prints the GPU time of each pass too.
+    #[arg(long)]
+    passes: bool,
+}
+
+fn main() -> ExitCode {
+    match run(&Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: &Arguments) -> Result {
+    let mut contenders = vec![&CONTENDERS[0]];
+    for name in &arguments.also {
+        let found = CONTENDERS.iter().find(|it| it.0.strip_prefix("massdraw-") == Some(name));
+        contenders.push(found.ok_or_else(|| format!("no contender massdraw-{name}"))?);
+    }
+    let all: Vec<_> = SCENES.iter().map(|scene| scene.name.to_owned()).collect();
+    let gpu = Gpu::new()?;
+    let mut rows = Vec::new();
+    for wanted in if arguments.scenes.is_empty() { &all } else { &arguments.scenes } {
+        let (name, counts) = wanted
+            .split_once(':')
+            .map_or((&wanted[..], None), |(name, counts)| (name, Some(counts)));
+        let scene = SCENES
+            .iter()
+            .find(|it| it.name == name)
+            .ok_or_else(|| format!("no scene {name}; there are {all:?}"))?;
+        let counts = counts
+            .map_or(Ok(scene.counts.to_vec()), |it| it.split(',').map(str::parse).collect())?;
+        for (&count, &&(contender, storage, configure)) in
+            counts.iter().flat_map(|count| contenders.iter().map(move |it| (count, it)))
+        {
+            let timing = measure(&gpu, |it| (scene.build)(it, storage, count), configure)?;
+            println!("{name:<16} {count:>10} {contender:<22} {timing}");
+            if arguments.passes {
+                println!("    {}", timing.passes());
+            }
+            if let Some(folder) = &arguments.pictures {
+                timing.picture.save_png(folder.join(format!("{name}-{count}-{contender}.png")))?;
+            }
+            let mut row = timing.to_json();
+            (row["device"], row["scene"]) = (gpu.adapter().name.as_str().into(), name.into());
+            (row["instances"], row["contender"]) = (count.into(), contender.into());
+            rows.push(row);
+        }
+    }
+    if let Some(path) = &arguments.json {
+        std::fs::write(path, serde_json::to_string_pretty(&rows)?)?;
+    }
+    Ok(())
+}
