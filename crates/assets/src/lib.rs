@@ -1,7 +1,7 @@
 //! Model, image and sprite sheet files read into plain data, on the CPU only.
 //!
 //! Whatever the file's own conventions, the data is right-handed with y up, fronts are
-//! counter-clockwise, the UV origin is top left, colours are linear and texels are sRGB.
+//! counter-clockwise, the UV origin is top left, colours are linear and colour texels are sRGB.
 //!
 //! ```no_run
 //! let model = massdraw_assets::Model::load("tree.glb")?;

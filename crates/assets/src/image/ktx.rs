@@ -2,17 +2,20 @@
 
 use ktx2::Format;
 
-use super::{Image, ImageFormat, halved};
+use super::{Content, Image, ImageFormat, halved};
 use crate::error::{Error, Result, ensure};
 use crate::srgb;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
+pub(super) fn decode(bytes: &[u8], content: Content) -> Result<Image> {
     let reader = ktx2::Reader::new(bytes).map_err(Error::invalid)?;
     if let Some(feature) = unsupported_feature(&reader) {
         return Err(Error::Unsupported(format!("KTX2 with {feature}")));
     }
     let header = reader.header();
     let format = image_format(header.format)?;
+    if content == Content::Data && !format.is_rgba8() {
+        return Err(Error::Unsupported("KTX2 with data in blocks; use RGBA8".into()));
+    }
     let mut size = [header.pixel_width, header.pixel_height];
     let (levels, possible) = (header.level_count, size[0].max(size[1]).ilog2() + 1);
     ensure!(levels <= possible, "{levels} mip levels, where the size allows {possible}");
@@ -21,7 +24,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     for level in reader.levels() {
         let mut image = Image::new(size, format, level.data.to_vec())?;
         match header.format {
-            Some(Format::R8G8B8A8_UNORM) => encode_as_srgb(&mut image),
+            Some(Format::R8G8B8A8_UNORM) if content != Content::Data => encode_as_srgb(&mut image),
             Some(Format::BC1_RGB_SRGB_BLOCK) if uses_bc1_black(level.data) => {
                 let feature =
                     "BC1_RGB blocks with three colours and black; encode as BC1_RGBA or BC7";

@@ -14,16 +14,25 @@ impl Image {
     /// levels that its file lacks are box-filtered in linear light, weighted by alpha. In each, level
     /// 0 included, fully transparent texels take the colour of visible ones nearby, so that filtering
     /// blends no stray colour into an edge. Where alpha will be ignored, call [`Self::into_opaque`]
-    /// first.
+    /// first. The levels of an [`ImageFormat::Rgba8Linear`] image are plain averages.
     pub fn mip_chain(&self) -> Vec<Image> {
         let mut levels = vec![self.clone()];
         let stored = std::mem::take(&mut levels[0].stored_mips);
         levels.extend(stored);
-        if self.format != ImageFormat::Rgba8 {
+        if !self.format.is_rgba8() {
             return levels;
         }
         while let Some(last) = levels.last().filter(|last| last.size != [1, 1]) {
-            levels.push(downsample(last));
+            levels.push(if self.format == ImageFormat::Rgba8Linear {
+                let widen = |texel: [u8; 4]| Vec4::from_array(texel.map(f32::from));
+                downsample(last, widen, |sum| (sum + 0.5).to_array().map(|channel| channel as u8))
+            } else {
+                let tables = Tables::get();
+                downsample(last, |texel| tables.premultiply(texel), |sum| tables.unpremultiply(sum))
+            });
+        }
+        if self.format == ImageFormat::Rgba8Linear {
+            return levels;
         }
         for level in (1..levels.len()).rev() {
             let (finer, coarser) = levels.split_at_mut(level);
@@ -33,7 +42,7 @@ impl Image {
     }
 
     /// The image with every alpha at 255, so that [`Self::mip_chain`] keeps all of its colours.
-    /// A block-compressed image is unchanged.
+    /// A linear or block-compressed image is unchanged.
     #[must_use]
     pub fn into_opaque(mut self) -> Self {
         if self.format == ImageFormat::Rgba8 {
@@ -58,8 +67,12 @@ fn footprint(index: usize, source_edge: usize) -> impl Iterator<Item = (usize, f
     (0..count).map(move |tap| (2 * index + tap, shares[tap]))
 }
 
-fn downsample(source: &Image) -> Image {
-    let tables = Tables::get();
+/// Texels are averaged in the form that `decode` gives.
+fn downsample(
+    source: &Image,
+    decode: impl Fn([u8; 4]) -> Vec4,
+    encode: impl Fn(Vec4) -> [u8; 4],
+) -> Image {
     let size = halved(source.size);
     let [source_width, source_height] = source.size.map(|edge| edge as usize);
     let [width, height] = size.map(|edge| edge as usize);
@@ -70,15 +83,15 @@ fn downsample(source: &Image) -> Image {
         columns.fill(Vec4::ZERO);
         for (source_y, share) in footprint(y, source_height) {
             for (sum, &texel) in columns.iter_mut().zip(source.row(source_y)) {
-                *sum += tables.premultiply(texel) * share;
+                *sum += decode(texel) * share;
             }
         }
         texels.extend((0..width).map(|x| {
             let taps = footprint(x, source_width).map(|(column, share)| columns[column] * share);
-            tables.unpremultiply(taps.sum())
+            encode(taps.sum())
         }));
     }
-    Image::from_texels(size, texels)
+    Image { format: source.format, ..Image::from_texels(size, texels) }
 }
 
 /// Bilinear filtering mixes a texel with its eight neighbours, so those come first. Trilinear

@@ -1,4 +1,4 @@
-//! Images with sRGB colour and straight alpha.
+//! Images of sRGB colour with straight alpha, or of data.
 
 mod coverage;
 mod ktx;
@@ -12,13 +12,29 @@ use image::ImageDecoder;
 
 pub use self::coverage::coverage_scales;
 use crate::error::{Error, Result, ensure, in_file};
-use crate::{file, limits};
+use crate::{AlphaMode, file, limits};
 
-/// How texels are stored. In each, colour is sRGB, and alpha is linear and not premultiplied.
+/// What a material takes from an image.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Content {
+    Color,
+    ColorAndAlpha,
+    Data,
+}
+
+impl From<AlphaMode> for Content {
+    fn from(alpha: AlphaMode) -> Self {
+        if alpha == AlphaMode::Opaque { Self::Color } else { Self::ColorAndAlpha }
+    }
+}
+
+/// How texels are stored. Colour is sRGB, and alpha is linear and not premultiplied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ImageFormat {
     /// Four bytes a texel: `VK_FORMAT_R8G8B8A8_SRGB`.
     Rgba8,
+    /// Four bytes a texel that are numbers, not colour: `VK_FORMAT_R8G8B8A8_UNORM`.
+    Rgba8Linear,
     /// Eight bytes a 4x4 block: `VK_FORMAT_BC1_RGBA_SRGB_BLOCK`.
     Bc1,
     /// Sixteen bytes a 4x4 block: `VK_FORMAT_BC3_SRGB_BLOCK`.
@@ -28,9 +44,13 @@ pub enum ImageFormat {
 }
 
 impl ImageFormat {
+    fn is_rgba8(self) -> bool {
+        matches!(self, Self::Rgba8 | Self::Rgba8Linear)
+    }
+
     fn byte_length(self, size: [u32; 2]) -> usize {
         let (block_edge, block_bytes) = match self {
-            Self::Rgba8 => (1, 4),
+            Self::Rgba8 | Self::Rgba8Linear => (1, 4),
             Self::Bc1 => (4, 8),
             Self::Bc3 | Self::Bc7 => (4, 16),
         };
@@ -53,7 +73,7 @@ impl Image {
     /// Reads a PNG, JPEG or KTX2 file, told apart by content.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        in_file(path, || Self::decode(&file::read(path)?))
+        in_file(path, || Self::decode(&file::read(path)?, Content::ColorAndAlpha))
     }
 
     /// An image of four bytes a texel. The size must agree with the bytes, and not be zero.
@@ -91,7 +111,7 @@ impl Image {
     /// # Panics
     /// If that is outside the image, or the image is not RGBA8.
     pub fn texel(&self, x: u32, y: u32) -> [u8; 4] {
-        assert_eq!(self.format, ImageFormat::Rgba8, "only RGBA8 texels can be read one by one");
+        assert!(self.format.is_rgba8(), "only RGBA8 texels can be read one by one");
         let [width, height] = self.size;
         assert!(x < width && y < height, "texel ({x}, {y}) is outside a {width}x{height} image");
         self.row(y as usize)[x as usize]
@@ -101,7 +121,8 @@ impl Image {
     pub fn crop(&self, origin: [u32; 2], size: [u32; 2]) -> Result<Self> {
         self.require_rgba8("cropping")?;
         self.check_rectangle(origin, size)?;
-        Ok(Self::from_fn(size, |x, y| self.texel(origin[0] + x, origin[1] + y)))
+        let cropped = Self::from_fn(size, |x, y| self.texel(origin[0] + x, origin[1] + y));
+        Ok(Self { format: self.format, ..cropped })
     }
 
     /// Writes level 0 of an RGBA8 image.
@@ -116,9 +137,21 @@ impl Image {
         })
     }
 
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
+    /// The same bytes as [`ImageFormat::Rgba8Linear`], as normal and metallic-roughness maps need.
+    /// A block-compressed image is unchanged.
+    #[must_use]
+    pub fn into_linear(mut self) -> Self {
+        if self.format == ImageFormat::Rgba8 {
+            self.format = ImageFormat::Rgba8Linear;
+            self.stored_mips = self.stored_mips.into_iter().map(Self::into_linear).collect();
+        }
+        self
+    }
+
+    /// The bytes of data are left as the file has them, ready for [`Self::into_linear`].
+    pub(crate) fn decode(bytes: &[u8], content: Content) -> Result<Self> {
         if bytes.starts_with(&ktx2::MAGIC) {
-            return ktx::decode(bytes);
+            return ktx::decode(bytes, content);
         }
         let reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         ensure!(reader.format().is_some(), "not a PNG, JPEG or KTX2 image");
@@ -160,7 +193,7 @@ impl Image {
 
     fn require_rgba8(&self, action: &str) -> Result<()> {
         match self.format {
-            ImageFormat::Rgba8 => Ok(()),
+            format if format.is_rgba8() => Ok(()),
             format => Err(Error::Unsupported(format!("{action} a {format:?} image"))),
         }
     }

@@ -7,8 +7,9 @@ use glam::Mat4;
 
 use super::{Model, Part};
 use crate::error::{Error, Result, ensure};
+use crate::image::Content;
 use crate::limits::{self, Budget};
-use crate::{AlphaMode, Image, ImageFormat, MaterialData, Mesh};
+use crate::{Image, ImageFormat, MaterialData, Mesh};
 
 /// The keys are how the format tells its materials, and its images, apart.
 pub(super) struct Builder<MaterialKey, ImageKey> {
@@ -18,8 +19,7 @@ pub(super) struct Builder<MaterialKey, ImageKey> {
     levels: Vec<Vec<Part>>,
     ignored: BTreeSet<String>,
     materials: HashMap<MaterialKey, usize>,
-    /// By key, and by whether alpha was kept.
-    images: HashMap<(ImageKey, bool), usize>,
+    images: HashMap<(ImageKey, Content), usize>,
     image_bytes: Budget,
     vertices: Budget,
     triangles: Budget,
@@ -43,27 +43,33 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         self.ignored.insert(feature.into());
     }
 
-    /// The index of the image that a material with this alpha mode samples.
+    /// The index of an image, which is loaded on its first use for this content.
     ///
     /// An opaque material shows the colour of transparent texels, which mip chains replace. So it
     /// gets the image without alpha.
     pub(super) fn image(
         &mut self,
         key: ImageKey,
-        alpha: AlphaMode,
+        content: Content,
         load: impl FnOnce() -> Result<Image>,
     ) -> Result<usize> {
-        let keep_alpha = alpha != AlphaMode::Opaque;
-        if let Some(&index) = self.images.get(&(key.clone(), keep_alpha)) {
+        if let Some(&index) = self.images.get(&(key.clone(), content)) {
             return Ok(index);
         }
         let (image, index) = (load()?, self.model.images.len());
         self.image_bytes.spend(image.texels().len())?;
-        if image.is_opaque_rgba8() || image.format() != ImageFormat::Rgba8 {
-            self.images.insert((key.clone(), !keep_alpha), index);
+        if content != Content::Data
+            && (image.is_opaque_rgba8() || image.format() != ImageFormat::Rgba8)
+        {
+            let uses = [Content::Color, Content::ColorAndAlpha];
+            self.images.extend(uses.map(|content| ((key.clone(), content), index)));
         }
-        self.images.insert((key, keep_alpha), index);
-        self.model.images.push(if keep_alpha { image } else { image.into_opaque() });
+        self.images.insert((key, content), index);
+        self.model.images.push(match content {
+            Content::Color => image.into_opaque(),
+            Content::ColorAndAlpha => image,
+            Content::Data => image.into_linear(),
+        });
         Ok(index)
     }
 
@@ -93,7 +99,7 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         self.vertices.spend(mesh.positions.len().saturating_mul(transforms.len()))?;
         self.triangles.spend((mesh.indices.len() / 3).saturating_mul(transforms.len()))?;
         let data = &self.model.materials[material];
-        if data.texture.is_some() && mesh.uvs.is_empty() {
+        if data.textures().next().is_some() && mesh.uvs.is_empty() {
             self.ignore(format!("the texture of material `{}`, on a mesh without UVs", data.name));
         }
         for &transform in transforms {

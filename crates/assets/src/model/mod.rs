@@ -22,7 +22,7 @@ pub struct Model {
     pub materials: Vec<MaterialData>,
     /// The images that materials use.
     pub images: Vec<Image>,
-    /// What the file holds and the model lacks, such as lines or normal maps, each named once.
+    /// What the file holds and the model lacks, such as lines or morph targets, each named once.
     pub ignored: Vec<String>,
 }
 

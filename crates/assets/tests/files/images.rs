@@ -22,7 +22,7 @@ fn png(width: u32, color: png::ColorType, depth: png::BitDepth, row: &[u8]) -> V
 }
 
 /// With an empty data format descriptor, which the Vulkan format makes redundant.
-fn ktx(format: Format, size: [u32; 2], supercompression: u32, levels: &[&[u8]]) -> Vec<u8> {
+pub fn ktx(format: Format, size: [u32; 2], supercompression: u32, levels: &[&[u8]]) -> Vec<u8> {
     let descriptor = 80 + 24 * levels.len() as u32;
     let header =
         [format.value(), 1, size[0], size[1], 0, 0, 1, levels.len() as u32, supercompression];

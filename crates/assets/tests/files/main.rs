@@ -6,6 +6,7 @@ mod gltf_faults;
 mod gltf_file;
 mod images;
 mod lods;
+mod materials;
 mod meshes;
 mod meshlets;
 mod mips;

@@ -137,6 +137,19 @@ fn map_options_work_from_the_bottom_left() {
 }
 
 #[test]
+fn shine_and_glow() {
+    for (statements, metallic, roughness, emissive) in [
+        ("Kd 1", 0.0, 1.0, Vec3::ZERO),
+        ("Ns 250\nKe 2 0 0", 0.0, 0.5, Vec3::X * 2.0),
+        ("Ns 9000\nKe 1\nmap_Ke leaf.png", 0.0, 0.0, Vec3::ZERO),
+        ("Ns 250\nPr 0.25\nPm 1", 1.0, 0.25, Vec3::ZERO),
+    ] {
+        let read = &with_material(statements).unwrap().materials[0];
+        assert_eq!((read.metallic, read.roughness, read.emissive), (metallic, roughness, emissive));
+    }
+}
+
+#[test]
 fn what_is_left_out_is_named() {
     let model =
         load(&format!("mtllib lost.mtl\n{CORNERS}usemtl oak\nl 1 2 3\np 1\nf 1 2 3")).unwrap();
@@ -149,7 +162,7 @@ fn what_is_left_out_is_named() {
     ];
     assert_eq!(model.ignored, expected);
     let model = with_material("map_Kd lost.png\nmap_Bump leaf.png\nKe 1 0 0").unwrap();
-    assert_eq!(model.ignored, ["`map_Bump` maps", "emission", "the missing texture `lost.png`"]);
+    assert_eq!(model.ignored, ["`map_Bump` maps", "the missing texture `lost.png`"]);
 }
 
 #[test]

@@ -8,8 +8,9 @@ use super::Builder;
 use crate::error::{Error, Result, ensure};
 use crate::file;
 
-const EXTENSIONS: [&str; 5] = [
+const EXTENSIONS: [&str; 6] = [
     "EXT_mesh_gpu_instancing",
+    "KHR_materials_emissive_strength",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_texture_transform",

@@ -10,6 +10,7 @@ mod uri;
 use std::path::Path;
 
 use self::accessors::Accessors;
+use self::material::Sources;
 use self::scene::Scene;
 use super::Model;
 use crate::error::{Error, Result};
@@ -40,7 +41,8 @@ pub(super) fn load(path: &Path) -> Result<Model> {
                 }
                 let source = primitive.material();
                 let material = builder.material(source.index(), |builder| {
-                    material::read(&source, &document, &accessors, path, builder)
+                    let sources = Sources { document: &document, accessors: &accessors, path };
+                    material::read(&source, &sources, builder)
                 })?;
                 builder.add_mesh(&triangles, material, &transforms).map_err(locate)?;
             }

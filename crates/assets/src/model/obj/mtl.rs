@@ -67,6 +67,9 @@ fn parse(text: &str) -> Result<Vec<tobj::Material>> {
             ("ke", 1 | 3..) => tidied.push(&statement, "Ke", values.cycle().take(3)),
             ("d", _) => tidied.push(&statement, "d", values.last()),
             ("tr", _) => tidied.push(&statement, "Tr", values.last()),
+            ("ns", 1..) => tidied.push(&statement, "Ns", values),
+            ("pr", 1..) => tidied.push(&statement, "Pr", values.take(1)),
+            ("pm", 1..) => tidied.push(&statement, "Pm", values.take(1)),
             ("illum", _) => tidied.push(&statement, "illum", values),
             _ if statement.rest.is_empty() => {}
             ("map_kd", _) => tidied.push(&statement, "map_Kd", [statement.rest]),
@@ -88,11 +91,9 @@ fn convert(
     library: &Path,
     builder: &mut Builder,
 ) -> Result<MaterialData> {
-    for map in material.unknown_param.keys().filter_map(|key| key.strip_prefix(UNREAD)) {
+    let unread_maps = || material.unknown_param.keys().filter_map(|key| key.strip_prefix(UNREAD));
+    for map in unread_maps() {
         builder.ignore(format!("`{map}` maps"));
-    }
-    if material.emissive.is_some_and(|emission| emission != [0.0; 3]) {
-        builder.ignore("emission");
     }
     let color_map = material.diffuse_texture.as_deref().map(TextureMap::parse).transpose()?;
     let alpha_map = material.dissolve_texture.as_deref().map(TextureMap::parse).transpose()?;
@@ -103,8 +104,9 @@ fn convert(
         builder.ignore("`map_d` maps");
     }
 
-    let transparency = material.unknown_param.get("Tr").and_then(|value| value.parse::<f32>().ok());
-    let opacity = material.dissolve.or(transparency.map(|value| 1.0 - value)).unwrap_or(1.0);
+    let number =
+        |key: &str| material.unknown_param.get(key)?.parse::<f32>().ok().filter(|n| n.is_finite());
+    let opacity = material.dissolve.or(number("Tr").map(|value| 1.0 - value)).unwrap_or(1.0);
     let alpha = if opacity < 1.0 || color_has_alpha { AlphaMode::Blend } else { AlphaMode::Opaque };
 
     let mut color = material.diffuse.map_or(Vec3::ONE, Vec3::from);
@@ -112,7 +114,7 @@ fn convert(
     if let Some(map) = color_map {
         let path = file::resolve(library, map.file);
         if path.is_file() {
-            let image = builder.image(path.clone(), alpha, || Image::load(path))?;
+            let image = builder.image(path.clone(), alpha.into(), || Image::load(path))?;
             texture = Some(TextureRef { image, ..map.sampling });
         } else {
             builder.ignore(format!("the missing texture `{}`", map.file));
@@ -122,12 +124,21 @@ fn convert(
             color = Vec3::ONE;
         }
     }
+    // The inverse of what Blender writes, which spans the format's range of 0 to 1,000.
+    let roughness = number("Pr")
+        .or(material.shininess.map(|exponent| 1.0 - (exponent.max(0.0) / 1000.0).sqrt()));
+    // Without the map that confines it, the whole surface would glow.
+    let emissive =
+        material.emissive.filter(|_| !unread_maps().any(|map| map.eq_ignore_ascii_case("map_Ke")));
     Ok(MaterialData {
         name: material.name.clone(),
         base_color: color.extend(opacity.clamp(0.0, 1.0)),
         texture,
         alpha,
-        double_sided: false,
         unlit: material.illumination_model == Some(0),
+        metallic: number("Pm").unwrap_or(0.0).clamp(0.0, 1.0),
+        roughness: roughness.unwrap_or(1.0).clamp(0.0, 1.0),
+        emissive: emissive.map_or(Vec3::ZERO, Vec3::from).max(Vec3::ZERO),
+        ..MaterialData::default()
     })
 }
