@@ -58,7 +58,7 @@ fn swarm(viewer: &mut Viewer, args: &Args) -> Result {
 
     // Each instance has about 27 cubic units to itself.
     let size = 3.0 * (total.max(1) as f32).cbrt();
-    viewer.orbit = Orbit::new(vec3(0.0, 1.05, 1.35) * size, vec3(0.0, -0.2, 0.0) * size);
+    viewer.orbit = Orbit::new(vec3(0.0, 1.45, 1.05) * size, vec3(0.0, -0.15, 0.0) * size);
 
     let (source, options) = (include_str!("swarm.compute"), storage.kernel_options());
     let mut motion =
