@@ -32,6 +32,9 @@ fn describe_model(path: &str) -> Result<(), Error> {
             material.name, material.base_color, material.alpha
         );
     }
+    for clip in model.animation.iter().flat_map(|animation| &animation.clips) {
+        println!("  clip `{}`: {} s, {} frames", clip.name, clip.duration, clip.frames);
+    }
     for feature in &model.ignored {
         println!("  ignored: {feature}");
     }

@@ -12,6 +12,7 @@
 //! # Ok::<(), massdraw_assets::Error>(())
 //! ```
 
+mod animation;
 mod error;
 mod file;
 mod image;
@@ -23,6 +24,7 @@ mod model;
 mod sheet;
 mod srgb;
 
+pub use crate::animation::{Animation, Clip};
 pub use crate::error::Error;
 pub use crate::image::{Image, ImageFormat, coverage_scales};
 pub use crate::lod::Lod;

@@ -19,6 +19,14 @@ pub const PLACEMENTS: usize = 1 << 22;
 pub const CONCAVE_CORNERS: usize = 1 << 14;
 /// Levels of detail, besides the full model.
 pub const LODS: usize = 7;
+/// Joints in a model.
+pub const JOINTS: usize = 1 << 12;
+/// Frames in one clip: 36 minutes, at the 30 a second that files are baked at.
+pub const FRAMES: usize = 1 << 16;
+/// Frames times joints, over all of a model's clips.
+pub const MATRICES: usize = 1 << 22;
+/// The work of baking a file's clips: their keys, and each frame's channels and nodes.
+pub const SAMPLES: usize = 1 << 25;
 
 pub(crate) fn check(size: usize, limit: usize, unit: &'static str) -> Result<()> {
     if size > limit {

@@ -6,7 +6,7 @@ mod simplify;
 mod whole;
 
 use self::simplify::{Method, Simplifier};
-use crate::{Mesh, Model, Part, limits};
+use crate::{Animation, Mesh, Model, Part, limits};
 
 /// What the last level aims for: as many as a box has.
 const FEWEST_TRIANGLES: usize = 12;
@@ -17,6 +17,8 @@ const SOURCE_RATIO: usize = 16;
 const CONTEST_TRIANGLES: usize = 256;
 /// By how much a rougher method must lower the error to be chosen, and a finer level to be kept.
 const WORTHWHILE: f32 = 1.15;
+/// Frames of an animated model in which errors are measured, spread over all its clips.
+const MEASURED_POSES: usize = 12;
 
 /// A coarser version of a model.
 #[derive(Clone, Debug, Default)]
@@ -44,13 +46,14 @@ impl Lod {
 impl Model {
     /// Fills [`Self::lods`] with levels that each have at most half the triangles of the last, down
     /// to about a dozen. Errors are measured, and raised where shading changes more than shape.
+    /// Those of an animated model are measured in a dozen poses, and others may stray a little more.
     ///
-    /// Does nothing if there are levels already, or under 24 triangles, or an invalid mesh.
+    /// Does nothing if there are levels already, or under 24 triangles, or if the model fails
+    /// [`Self::validate`].
     pub fn generate_lods(&mut self) {
         let full = triangle_count(&self.parts);
         let steps = (full / FEWEST_TRIANGLES).max(1).ilog2().min(limits::LODS as u32);
-        if steps == 0 || !self.lods.is_empty() || meshes(&self.parts).any(|m| m.validate().is_err())
-        {
+        if steps == 0 || !self.lods.is_empty() || self.validate().is_err() {
             return;
         }
         let ratio = (full as f64 / FEWEST_TRIANGLES as f64).powf(1.0 / f64::from(steps));
@@ -75,9 +78,8 @@ impl Model {
     pub(crate) fn set_measured_lods(&mut self, levels: impl Iterator<Item = Vec<Part>>) {
         let mut least = 0.0_f32;
         let lods = levels.map(|parts| {
-            let lod = Lod::measured(&self.parts, parts);
-            least = lod.error.max(least.next_up());
-            Lod { error: least, ..lod }
+            least = self.distance_in_motion(&self.parts, &parts).max(least.next_up());
+            Lod { error: least, parts }
         });
         self.lods = lods.collect();
     }
@@ -102,7 +104,7 @@ impl Model {
                 continue;
             }
             let shading = (source_error + estimate).min(shading_limit(&parts));
-            let shape = reference_error + distance::between(meshes(reference), meshes(&parts));
+            let shape = reference_error + self.distance_in_motion(reference, &parts);
             let error = shape.max(shading);
             if error.is_finite() && best.as_ref().is_none_or(|best| error * WORTHWHILE < best.error)
             {
@@ -111,15 +113,24 @@ impl Model {
         }
         best
     }
+
+    /// The greatest distance between two levels, as stored and in some frames of the clips.
+    fn distance_in_motion(&self, first: &[Part], second: &[Part]) -> f32 {
+        let frames = || self.animation.iter().flat_map(Animation::frames);
+        let poses = frames().step_by(frames().count().div_ceil(MEASURED_POSES).max(1));
+        let posed = poses.map(|pose| {
+            let [first, second] = [first, second]
+                .map(|parts| meshes(parts).map(|mesh| mesh.skinned(pose)).collect::<Vec<_>>());
+            distance::between(&first, &second)
+        });
+        posed.fold(distance::between(meshes(first), meshes(second)), f32::max)
+    }
 }
 
 /// The most that a change of shading adds to an error. At this size of pixel a triangle covers about
 /// two, which is too few to show how it is shaded within.
 fn shading_limit(parts: &[Part]) -> f32 {
-    let triangles = meshes(parts).flat_map(Mesh::triangles);
-    let areas =
-        triangles.map(|[a, b, c]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length() / 2.0);
-    (areas.sum::<f64>() / triangle_count(parts) as f64 / 2.0).sqrt() as f32
+    (meshes(parts).map(Mesh::area).sum::<f64>() / triangle_count(parts) as f64 / 2.0).sqrt() as f32
 }
 
 fn meshes(parts: &[Part]) -> impl Iterator<Item = &Mesh> {

@@ -17,10 +17,9 @@ pub(super) enum Method {
     Sloppy,
 }
 
-/// Floats for each vertex: a normal, a colour and a UV.
-const ATTRIBUTES: usize = 9;
+/// Floats for each vertex: a normal, a colour, a UV and a code for its skin.
+const ATTRIBUTES: usize = 12;
 const NORMAL_WEIGHT: f32 = 0.5;
-const COLOR_WEIGHT: f32 = 1.0;
 /// UVs that point into a palette cover no area, and would otherwise weigh without limit.
 const MOST_UV_WEIGHT: f32 = 100.0;
 
@@ -33,18 +32,24 @@ pub(super) struct Simplifier<'a> {
 }
 
 impl<'a> Simplifier<'a> {
-    /// The meshes must be valid.
+    /// The parts must be those of a valid model.
     pub(super) fn new(parts: &'a [Part], materials: &[MaterialData]) -> Self {
         let whole = Whole::join(parts);
         let mesh = &whole.mesh;
         let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
         let attributes = (0..).zip(&whole.owners).map(|(vertex, &owner)| {
-            let material = materials.get(parts[owner as usize].material);
-            let tint = material.map_or(Vec4::ONE, |material| material.base_color);
+            let tint = materials[parts[owner as usize].material].base_color;
             let color = tint * mesh.colors.get(vertex).unwrap_or(&Vec4::ONE);
             let (normal, uv) = (mesh.normals.get(vertex).unwrap_or(&Vec3::ZERO), uv(vertex));
-            [normal.x, normal.y, normal.z, color.x, color.y, color.z, color.w, uv.x, uv.y]
-                .map(|value| if value.is_finite() { value } else { 0.0 })
+            let skin = mesh
+                .joints
+                .get(vertex)
+                .map_or(Vec3::ZERO, |&joints| skin_code(joints, mesh.weights[vertex]));
+            [
+                normal.x, normal.y, normal.z, color.x, color.y, color.z, color.w, uv.x, uv.y,
+                skin.x, skin.y, skin.z,
+            ]
+            .map(|value| if value.is_finite() { value } else { 0.0 })
         });
         let uv_areas = mesh.indices.as_chunks().0.iter().map(|triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|vertex| uv(vertex as usize));
@@ -67,9 +72,10 @@ impl<'a> Simplifier<'a> {
         } else {
             // With this weight, a slip of the texture counts as far as it moves over the surface.
             let uv_weight = (target as f32 / self.uv_area).sqrt().min(MOST_UV_WEIGHT);
-            let mut weights = [COLOR_WEIGHT; ATTRIBUTES];
+            let mut weights = [1.0; ATTRIBUTES];
             weights[..3].fill(NORMAL_WEIGHT);
-            weights[7..].fill(if mesh.uvs.is_empty() { 0.0 } else { uv_weight });
+            weights[7..9].fill(if mesh.uvs.is_empty() { 0.0 } else { uv_weight });
+            weights[9..].fill(if mesh.joints.is_empty() { 0.0 } else { 1.0 });
 
             let mut options = SimplifyOptions::Permissive
                 | SimplifyOptions::ErrorAbsolute
@@ -93,9 +99,24 @@ impl<'a> Simplifier<'a> {
     }
 }
 
-/// Marks the vertices that share a position with one of another part, or of other UVs.
+/// Constant where a surface moves as one, and changing where it bends, so that vertices stay there.
+fn skin_code(joints: [u16; 4], weights: Vec4) -> Vec3 {
+    // Multiples of these steps spread evenly over the unit cube, so joints get codes far apart.
+    const STEPS: Vec3 = Vec3::new(0.819_172_5, 0.671_043_6, 0.549_700_5);
+    let codes = joints.map(|joint| (STEPS * f32::from(joint)).fract());
+    codes.into_iter().zip(weights.to_array()).map(|(code, weight)| code * weight).sum()
+}
+
+/// Marks the vertices that share a position with one of another part, or of other UVs or joints.
 fn seams(Whole { mesh, owners }: &Whole) -> Vec<SimplifyVertex> {
-    let chart = |vertex| (owners[vertex], mesh.uvs.get(vertex), mesh.lightmap_uvs.get(vertex));
+    let chart = |vertex| {
+        (
+            owners[vertex],
+            mesh.uvs.get(vertex),
+            mesh.lightmap_uvs.get(vertex),
+            mesh.joints.get(vertex),
+        )
+    };
     let firsts = meshopt::generate_position_remap(&mesh.adapter());
     let flag = |(vertex, first): (usize, u32)| {
         if chart(vertex) == chart(first as usize) {

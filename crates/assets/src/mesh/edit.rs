@@ -33,6 +33,12 @@ impl Mesh {
         self.indices.extend(other.indices.iter().map(|index| index + counts[0] as u32));
     }
 
+    /// Makes every vertex follow this joint alone.
+    pub(crate) fn bind_rigidly(&mut self, joint: u16) {
+        self.joints = vec![[joint, 0, 0, 0]; self.positions.len()];
+        self.weights = vec![Vec4::X; self.positions.len()];
+    }
+
     /// Drops the attributes that `other` lacks.
     pub(crate) fn keep_attributes_of(&mut self, other: &Mesh) {
         self.normals.retain(|_| !other.normals.is_empty());

@@ -4,8 +4,9 @@ mod edit;
 mod meshlets;
 mod optimise;
 mod shapes;
+mod unwrap;
 
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
 pub use self::meshlets::Meshlet;
 pub use self::optimise::MeshReport;
@@ -26,7 +27,7 @@ pub struct Mesh {
     pub colors: Vec<Vec4>,
     /// Places in a lightmap, from 0 to 1, where no two triangles overlap.
     pub lightmap_uvs: Vec<Vec2>,
-    /// The joints that move a vertex. Empty means that none do.
+    /// The joints of the model's [`Animation`](crate::Animation) that move a vertex. Empty means none.
     pub joints: Vec<[u16; 4]>,
     /// The share of each of `joints`. They add up to 1.
     pub weights: Vec<Vec4>,
@@ -58,7 +59,8 @@ impl Mesh {
         Self { colors: colors.to_vec(), ..self }
     }
 
-    /// Checks that the lengths agree, the indices are in range and the positions are finite.
+    /// Checks that the lengths agree, the indices are in range, the positions are finite and the
+    /// weights add up to 1.
     pub fn validate(&self) -> Result<()> {
         let count = self.positions.len();
         let attributes = [
@@ -90,6 +92,12 @@ impl Mesh {
         for (index, position) in self.positions.iter().enumerate() {
             ensure!(position.is_finite(), "position {index} of a mesh is {position}");
         }
+        for (index, weights) in self.weights.iter().enumerate() {
+            ensure!(
+                weights.min_element() >= 0.0 && (weights.element_sum() - 1.0).abs() < 1e-3,
+                "the weights of vertex {index} are {weights}, which are not shares of 1"
+            );
+        }
         Ok(())
     }
 
@@ -102,6 +110,12 @@ impl Mesh {
         self.indices.as_chunks().0.iter().map(|t| t.map(|index| self.positions[index as usize]))
     }
 
+    /// The area of a valid mesh.
+    pub(crate) fn area(&self) -> f64 {
+        let doubled = |[a, b, c]: [Vec3; 3]| (b - a).as_dvec3().cross((c - a).as_dvec3()).length();
+        self.triangles().map(doubled).sum::<f64>() / 2.0
+    }
+
     /// A copy under an affine transform. Normals stay perpendicular to the surface, and fronts stay
     /// outside under a mirror.
     #[must_use]
@@ -111,22 +125,27 @@ impl Mesh {
             *position = transform.transform_point3(*position);
         }
 
-        // The cofactors are the inverse transpose times the determinant, and exist even when an
-        // axis is squashed flat. Doubles keep their products in range at any scale.
-        let linear = Mat3::from_mat4(transform).as_dmat3();
-        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
-        let mut cofactors = glam::DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
-        if linear.determinant() < 0.0 {
-            cofactors = -cofactors;
+        if Mat3::from_mat4(transform).as_dmat3().determinant() < 0.0 {
             for triangle in mesh.indices.chunks_exact_mut(3) {
                 triangle.swap(1, 2);
             }
         }
+        let cofactors = normal_matrix(transform);
         for normal in &mut mesh.normals {
             *normal = (cofactors * normal.as_dvec3()).normalize_or_zero().as_vec3();
         }
         mesh
     }
+}
+
+/// Turns normals as `transform` turns a surface, but not to unit length.
+pub(crate) fn normal_matrix(transform: Mat4) -> DMat3 {
+    // The cofactors are the inverse transpose times the determinant, and exist even when an axis is
+    // squashed flat. Doubles keep their products in range at any scale.
+    let linear = Mat3::from_mat4(transform).as_dmat3();
+    let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
+    let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+    if linear.determinant() < 0.0 { -cofactors } else { cofactors }
 }
 
 /// The least and the greatest corner of the box around `points`, if there are any.

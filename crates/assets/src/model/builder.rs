@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use glam::Mat4;
+use glam::{Affine3A, Mat4};
 
 use super::{Model, Part};
 use crate::error::{Error, Result, ensure};
 use crate::image::Content;
 use crate::limits::{self, Budget};
-use crate::{Image, ImageFormat, MaterialData, Mesh};
+use crate::{Animation, Image, ImageFormat, MaterialData, Mesh};
 
 /// The keys are how the format tells its materials, and its images, apart.
 pub(super) struct Builder<MaterialKey, ImageKey> {
@@ -118,6 +118,26 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         self.levels.push(parts.map(take).collect());
     }
 
+    /// Call it once all meshes are added. Those without joints get joint 0, which must not move.
+    pub(super) fn animate(&mut self, animation: Animation) -> Result<()> {
+        animation.validate()?;
+        self.model.animation = Some(animation);
+        self.meshes().filter(|mesh| mesh.joints.is_empty()).for_each(|mesh| mesh.bind_rigidly(0));
+        Ok(())
+    }
+
+    /// Fixes the meshes that have been added in this pose.
+    pub(super) fn freeze(&mut self, pose: &[Affine3A]) -> Result<()> {
+        self.meshes().try_for_each(|mesh| {
+            *mesh = mesh.skinned(pose);
+            mesh.validate()
+        })
+    }
+
+    fn meshes(&mut self) -> impl Iterator<Item = &mut Mesh> {
+        self.levels.iter_mut().flatten().chain(&mut self.model.parts).map(|part| &mut part.mesh)
+    }
+
     pub(super) fn finish(mut self) -> Result<Model> {
         self.next_level();
         self.model.parts = self.levels.remove(0);
@@ -135,6 +155,7 @@ impl<MaterialKey: Eq + Hash, ImageKey: Clone + Eq + Hash> Builder<MaterialKey, I
         limits::check(vertices, limits::VERTICES, "vertices")?;
         let levels = self.levels.into_iter().filter(|parts| !parts.is_empty());
         self.model.set_measured_lods(levels);
+        self.model.validate()?;
         Ok(self.model)
     }
 }

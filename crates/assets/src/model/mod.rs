@@ -3,13 +3,14 @@
 mod builder;
 mod gltf;
 mod obj;
+mod validate;
 
 use std::path::Path;
 
 use glam::Vec3;
 
 use crate::error::{Error, Result, in_file};
-use crate::{AlphaMode, Image, Lod, MaterialData, Mesh, MeshReport, file, mesh};
+use crate::{AlphaMode, Animation, Image, Lod, MaterialData, Mesh, MeshReport, file, mesh};
 
 /// A file's scene, flattened into one space.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Model {
     pub materials: Vec<MaterialData>,
     /// The images that materials use.
     pub images: Vec<Image>,
+    /// The clips that move the meshes' joints. In a loaded model that has some, all meshes have joints.
+    pub animation: Option<Animation>,
     /// What the file holds and the model lacks, such as lines or morph targets, each named once.
     pub ignored: Vec<String>,
 }
@@ -72,5 +75,10 @@ impl Model {
     /// The least and the greatest corner of the box around all positions, if there are any.
     pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
         mesh::bounds(self.parts.iter().flat_map(|part| &part.mesh.positions).copied())
+    }
+
+    /// The parts of every level of detail.
+    pub(crate) fn all_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().chain(self.lods.iter().flat_map(|lod| &lod.parts))
     }
 }

@@ -150,15 +150,6 @@ fn instances_are_placed_within_their_node() {
 }
 
 #[test]
-fn a_skinned_mesh_is_in_its_bind_pose() {
-    let mut file = GltfFile::new(&TRIANGLE);
-    file.json["nodes"] =
-        json!([{"mesh": 0, "skin": 0, "scale": [9, 9, 9]}, {"translation": [1, 2, 3]}]);
-    file.json["skins"] = json!([{"joints": [1]}]);
-    assert_positions(&file.mesh().positions, &TRIANGLE);
-}
-
-#[test]
 fn a_material_brings_its_sampler_transform_and_uv_set() {
     let mut file = GltfFile::new(&TRIANGLE);
     file.folder.write_png("red.png", RED);
@@ -226,7 +217,7 @@ fn what_is_left_out_is_named() {
     ]);
     let expected = [
         "EXT_unknown",
-        "animations",
+        "animated properties other than transforms",
         "custom vertex attributes",
         "lines",
         "morph targets",

@@ -1,10 +1,12 @@
 //! One binary, so that the tests link once. Expected values come from geometry or from the formats'
 //! specifications, never from the loaders' own output.
 
+mod animation;
 mod gltf;
 mod gltf_faults;
 mod gltf_file;
 mod images;
+mod lightmaps;
 mod lods;
 mod materials;
 mod meshes;
@@ -15,3 +17,4 @@ mod optimise;
 mod real_models;
 mod sheets;
 mod support;
+mod validate;

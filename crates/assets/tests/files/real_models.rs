@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use glam::Vec3;
-use massdraw_assets::{Model, Sheet};
+use massdraw_assets::{Lod, Model, Part, Sheet};
 
 use crate::lods::{assert_errors_hold, checked_chain};
 use crate::support::*;
@@ -69,6 +69,35 @@ fn a_file_brings_its_own_levels() {
     assert_eq!((model.lods.len(), model.ignored.len()), (2, 0));
     assert!(triangle_count(&model.lods[1].parts) < triangle_count(&model.lods[0].parts));
     assert_errors_hold(&model);
+}
+
+#[test]
+fn the_fox_runs_within_its_bounds_and_errors() {
+    let Some(models) = models() else { return };
+    let mut fox = Model::load(models.join("Fox/Fox.glb")).unwrap();
+    fox.optimise();
+    fox.generate_lods();
+    fox.validate().unwrap();
+    let animation = fox.animation.as_ref().unwrap();
+    assert!(animation.clips.iter().map(|clip| &clip.name).eq(["Survey", "Walk", "Run"]));
+    assert_eq!((animation.joints, fox.ignored.len()), (1 + 24, 0));
+
+    let (least, greatest) = fox.animated_bounds().unwrap();
+    let at_rest = fox.bounds().map(|(least, greatest)| greatest - least).unwrap();
+    assert!((greatest - least).length() < 1.5 * at_rest.length());
+    for (clip, step) in (0..3).flat_map(|clip| (0..10).map(move |step| (clip, step))) {
+        let pose = animation.pose(clip, step as f32 * 0.37);
+        let posed =
+            |parts: &[Part]| model_of(parts.iter().map(|part| part.mesh.skinned(&pose))).parts;
+        let full = posed(&fox.parts);
+        let mesh = &full[0].mesh;
+        assert!(mesh.positions.iter().all(|&position| position.clamp(least, greatest) == position));
+        assert!((volume(mesh) / volume(&fox.parts[0].mesh) - 1.0).abs() < 0.15);
+        for lod in &fox.lods {
+            let error = Lod::measured(&full, posed(&lod.parts)).error;
+            assert!(error < 1.25 * lod.error, "{error} in clip {clip}, against {}", lod.error);
+        }
+    }
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use glam::Vec4;
+use glam::{Affine3A, Mat4, Vec4};
 use gltf::accessor::{DataType, Dimensions, Item, Iter};
 use gltf::buffer::{Source, View};
 use gltf::{Accessor, Document};
@@ -77,6 +77,16 @@ impl Accessors {
         Ok(vectors)
     }
 
+    pub(super) fn matrices(&mut self, accessor: &Accessor) -> Result<Vec<Affine3A>> {
+        check_dimensions(accessor, &[Dimensions::Mat4])?;
+        if accessor.data_type() != DataType::F32 {
+            return Err(wrong_type(accessor));
+        }
+        self.check(accessor, size_of::<Affine3A>())?;
+        let affine = |columns| Affine3A::from_mat4(Mat4::from_cols_array_2d(&columns));
+        Ok(self.items(accessor).map(affine).collect())
+    }
+
     pub(super) fn indices(&mut self, accessor: &Accessor) -> Result<Vec<u32>> {
         check_dimensions(accessor, &[Dimensions::Scalar])?;
         self.check(accessor, size_of::<u32>())?;
@@ -103,6 +113,7 @@ impl Accessors {
             }))
         };
         match accessor.dimensions() {
+            Dimensions::Scalar => self.items(accessor).map(|item: T| widen(&[item])).collect(),
             Dimensions::Vec2 => self.items(accessor).map(|item: [T; 2]| widen(&item)).collect(),
             Dimensions::Vec3 => self.items(accessor).map(|item: [T; 3]| widen(&item)).collect(),
             _ => self.items(accessor).map(|item: [T; 4]| widen(&item)).collect(),

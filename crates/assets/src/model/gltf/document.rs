@@ -69,16 +69,32 @@ fn check_features(root: &Value, builder: &mut Builder) -> Result<()> {
 }
 
 /// The library cannot parse a scene without nodes or an animation without a target node, although
-/// both are valid.
+/// both are valid. Only the channels that move nodes are kept.
 fn adapt_to_library(root: &mut Value, builder: &mut Builder) {
     let scenes = root.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
     for scene in scenes.filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    let animations = root.as_object_mut().and_then(|root| root.remove("animations"));
-    if animations.is_some_and(|animations| animations.get(0).is_some()) {
-        builder.ignore("animations");
-    }
+    let Some(animations) = root.get_mut("animations").and_then(Value::as_array_mut) else { return };
+    animations.retain_mut(|animation| {
+        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
+            return true;
+        };
+        channels.retain(|channel| {
+            let (node, path) = (&channel["target"]["node"], channel["target"]["path"].as_str());
+            let moves_node =
+                !node.is_null() && matches!(path, Some("translation" | "rotation" | "scale"));
+            if !moves_node {
+                builder.ignore(if path == Some("weights") {
+                    "morph targets"
+                } else {
+                    "animated properties other than transforms"
+                });
+            }
+            moves_node
+        });
+        !channels.is_empty()
+    });
 }
 
 /// glTF lets an integer be written as `3.0`, which the library refuses. The JSON parser has already
@@ -133,5 +149,12 @@ fn validate(root: &Root) -> Result<()> {
             first_fault.get_or_insert_with(|| Error::Invalid(format!("{path}: {error}")));
         }
     });
+    // The library does not check these.
+    for (index, animation) in root.animations.iter().enumerate() {
+        for node in animation.channels.iter().map(|channel| channel.target.node.value()) {
+            let nodes = root.nodes.len();
+            ensure!(node < nodes, "animation {index} moves node {node}, but there are {nodes}");
+        }
+    }
     first_fault.map_or(Ok(()), Err)
 }

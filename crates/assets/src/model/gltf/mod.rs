@@ -1,17 +1,22 @@
 //! glTF 2.0, as JSON or GLB.
 
 mod accessors;
+mod channel;
+mod clips;
 mod document;
 mod material;
 mod primitive;
+mod rig;
 mod scene;
+mod skeleton;
 mod uri;
 
 use std::path::Path;
 
 use self::accessors::Accessors;
 use self::material::Sources;
-use self::scene::Scene;
+use self::rig::{Binding, Motion};
+use self::scene::{Placement, Scene};
 use super::Model;
 use crate::error::{Error, Result};
 use crate::file;
@@ -29,16 +34,21 @@ pub(super) fn load(path: &Path) -> Result<Model> {
         if level > 0 {
             builder.next_level();
         }
-        for (mesh, transforms) in scene.placements(level, &mut accessors, &mut builder)? {
+        for Placement { mesh, binding, transforms } in
+            scene.placements(level, &mut accessors, &mut builder)?
+        {
             for primitive in mesh.primitives() {
                 let locate = |error: Error| {
                     error.at(format_args!("mesh {}, primitive {}", mesh.index(), primitive.index()))
                 };
-                let triangles =
-                    primitive::read(&primitive, &mut accessors, &mut builder).map_err(locate)?;
+                let has_skin = matches!(binding, Binding::Skin(_));
+                let mut triangles =
+                    primitive::read(&primitive, has_skin, &mut accessors, &mut builder)
+                        .map_err(locate)?;
                 if triangles.indices.is_empty() {
                     continue;
                 }
+                scene.rig.bind(&mut triangles, binding).map_err(locate)?;
                 let source = primitive.material();
                 let material = builder.material(source.index(), |builder| {
                     let sources = Sources { document: &document, accessors: &accessors, path };
@@ -47,6 +57,17 @@ pub(super) fn load(path: &Path) -> Result<Model> {
                 builder.add_mesh(&triangles, material, &transforms).map_err(locate)?;
             }
         }
+    }
+    let motion = scene.rig.finish(&document, &mut accessors)?;
+    let clips =
+        if let Some(Motion::Clips(animation)) = &motion { animation.clips.len() } else { 0 };
+    if clips < document.animations().len() {
+        builder.ignore("animations that move no mesh");
+    }
+    match motion {
+        Some(Motion::Clips(animation)) => builder.animate(animation)?,
+        Some(Motion::Pose(pose)) => builder.freeze(&pose)?,
+        None => {}
     }
     builder.finish()
 }

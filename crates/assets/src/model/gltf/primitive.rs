@@ -1,6 +1,6 @@
 //! A primitive's triangles.
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::mesh::Mode;
 use gltf::{Primitive, Semantic};
@@ -11,13 +11,18 @@ use crate::error::{Result, ensure};
 use crate::{Mesh, limits};
 
 /// Only the vertices that triangles use are kept. Points and lines give an empty mesh.
+/// Joints and weights are as the file has them.
 pub(super) fn read(
     primitive: &Primitive,
+    has_skin: bool,
     accessors: &mut Accessors,
     builder: &mut Builder,
 ) -> Result<Mesh> {
     if primitive.morph_targets().len() > 0 {
         builder.ignore("morph targets");
+    }
+    if has_skin && primitive.get(&Semantic::Weights(1)).is_some() {
+        builder.ignore("joints after a vertex's first four");
     }
     let count = primitive.get(&Semantic::Positions).map_or(0, |positions| positions.count());
     limits::check(count, limits::VERTICES, "vertices")?;
@@ -37,7 +42,17 @@ pub(super) fn read(
         let vectors = accessors.vectors(&accessor, allowed)?;
         Ok(used.iter().map(|&vertex| vectors[vertex as usize]).collect())
     };
-    let uvs = Semantic::TexCoords(material::uv_set(&primitive.material()));
+    let mut skin =
+        |semantic| if has_skin { attribute(semantic, &[Dimensions::Vec4]) } else { Ok(Vec::new()) };
+    let (joints, weights) = (skin(Semantic::Joints(0))?, skin(Semantic::Weights(0))?);
+    let uv_set = material::uv_set(&primitive.material());
+    let mut uvs = |set| -> Result<Vec<Vec2>> {
+        Ok(attribute(Semantic::TexCoords(set), &[Dimensions::Vec2])?
+            .iter()
+            .map(|v| v.xy())
+            .collect())
+    };
+    let (uvs, lightmap_uvs) = (uvs(uv_set)?, if uv_set == 1 { Vec::new() } else { uvs(1)? });
     Ok(Mesh {
         positions: attribute(Semantic::Positions, &[Dimensions::Vec3])?
             .iter()
@@ -47,10 +62,12 @@ pub(super) fn read(
             .iter()
             .map(|v| v.xyz())
             .collect(),
-        uvs: attribute(uvs, &[Dimensions::Vec2])?.iter().map(|v| v.xy()).collect(),
+        uvs,
         colors: attribute(Semantic::Colors(0), &[Dimensions::Vec3, Dimensions::Vec4])?,
         indices,
-        ..Mesh::default()
+        lightmap_uvs,
+        joints: joints.iter().map(|v| v.as_u16vec4().to_array()).collect(),
+        weights,
     })
 }
 

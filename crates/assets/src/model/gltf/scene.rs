@@ -2,21 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Mat4, Quat, Vec4};
+use glam::{Mat4, Vec4};
 use gltf::accessor::Dimensions;
 use gltf::json::Value;
 use gltf::{Document, Mesh, Node};
 
 use super::Builder;
 use super::accessors::Accessors;
+use super::channel::as_rotation;
+use super::rig::{Binding, Rig};
+use super::skeleton::local;
 use crate::error::{Error, Result, ensure};
 use crate::limits::{self, Budget};
+
+/// A mesh, with every transform that it is stored under for one binding.
+pub(super) struct Placement<'a> {
+    pub(super) mesh: Mesh<'a>,
+    pub(super) binding: Binding,
+    pub(super) transforms: Vec<Mat4>,
+}
 
 /// The default scene, at each of the levels of detail that `MSFT_lod` gives it.
 pub(super) struct Scene<'a> {
     document: &'a Document,
     /// For each node, the coarser ones that replace it, from the finest.
     substitutes: Vec<Vec<Node<'a>>>,
+    pub(super) rig: Rig,
     placed: Budget,
     walked: Budget,
 }
@@ -27,9 +38,11 @@ impl<'a> Scene<'a> {
             builder.ignore("scenes other than the default");
         }
         let substitutes = document.nodes().map(|node| substitutes(&node, document, builder));
+        let substitutes = substitutes.collect::<Result<Vec<_>>>()?;
         Ok(Self {
             document,
-            substitutes: substitutes.collect::<Result<_>>()?,
+            rig: Rig::new(document, &substitutes)?,
+            substitutes,
             placed: Budget::new(limits::PLACEMENTS, "placed meshes"),
             walked: Budget::new(limits::PLACEMENTS, "nodes in levels of detail"),
         })
@@ -40,46 +53,59 @@ impl<'a> Scene<'a> {
         1 + self.substitutes.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// Each mesh that a level shows, with every transform that it is shown under.
+    /// What a level shows.
     pub(super) fn placements(
         &mut self,
         level: usize,
         accessors: &mut Accessors,
         builder: &mut Builder,
-    ) -> Result<Vec<(Mesh<'a>, Vec<Mat4>)>> {
+    ) -> Result<Vec<Placement<'a>>> {
         let mut placements = BTreeMap::new();
         let mut visited = vec![false; self.document.nodes().len()];
         // A stack of our own, since a chain of nodes can be deeper than the thread's.
-        let mut pending: Vec<_> =
-            self.roots().into_iter().rev().map(|node| (node, Mat4::IDENTITY)).collect();
-        while let Some((mut node, parent)) = pending.pop() {
+        let mut pending: Vec<_> = self
+            .roots()
+            .into_iter()
+            .rev()
+            .map(|node| (node, Mat4::IDENTITY, Binding::Still))
+            .collect();
+        while let Some((mut node, parent, mut binding)) = pending.pop() {
             let index = node.index();
-            if level == 0 {
-                ensure!(!visited[index], "node {index} is in a cycle, or has two parents");
-                visited[index] = true;
-            } else {
-                // A node with fewer levels than the scene stays at its last.
-                node =
-                    self.substitutes[index].iter().take(level).next_back().cloned().unwrap_or(node);
+            ensure!(level > 0 || !visited[index], "node {index} is in a cycle, or has two parents");
+            visited[index] = true;
+            let mut world = parent * local(&node);
+            self.rig.follow(&node, &mut world, &mut binding);
+            // A node with fewer levels than the scene stays at its last.
+            if let Some(substitute) = self.substitutes[index].iter().take(level).next_back() {
+                node = substitute.clone();
+                world = parent * local(&node);
+                self.rig.follow(&node, &mut world, &mut binding);
+            }
+            if level > 0 {
                 // Nodes may share a substitute, so only this ends a cycle among substitutes.
                 self.walked.spend(node.children().count())?;
             }
 
-            let mut world = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
             let siblings_end = pending.len();
-            pending.extend(node.children().map(|child| (child, world)));
+            pending.extend(node.children().map(|child| (child, world, binding)));
             pending[siblings_end..].reverse();
 
             let Some(mesh) = node.mesh() else { continue };
-            if node.skin().is_some() {
-                // Only joints move a skinned mesh, and in the bind pose they leave it where it is.
-                world = Mat4::IDENTITY;
-                builder.ignore("skinning");
+            if let Some(skin) = node.skin() {
+                // Only joints move a skinned mesh: its own node's transform does not count.
+                let stored = self.rig.use_skin(&skin, accessors);
+                world = stored.map_err(|error| error.at(format_args!("skin {}", skin.index())))?;
+                binding = Binding::Skin(skin.index());
             }
             let instances = instances(&node, self.document, accessors, builder, &mut self.placed);
             let instances = instances.map_err(|e| e.at(format_args!("node {}", node.index())))?;
-            let (_, transforms) = placements.entry(mesh.index()).or_insert((mesh, Vec::new()));
-            transforms.extend(instances.into_iter().map(|instance| world * instance));
+            let key = (mesh.index(), binding);
+            let placement = placements.entry(key).or_insert(Placement {
+                mesh,
+                binding,
+                transforms: Vec::new(),
+            });
+            placement.transforms.extend(instances.into_iter().map(|instance| world * instance));
         }
         Ok(placements.into_values().collect())
     }
@@ -162,8 +188,7 @@ fn instances(
             |values: Option<&[Vec4]>, default| values.map_or(default, |values| values[instance]);
         Mat4::from_scale_rotation_translation(
             get(scales.as_deref(), Vec4::ONE).truncate(),
-            // Rounding to bytes or shorts leaves a rotation off unit length.
-            Quat::from_vec4(get(rotations.as_deref(), Vec4::W).normalize_or(Vec4::W)),
+            as_rotation(get(rotations.as_deref(), Vec4::W)),
             get(translations.as_deref(), Vec4::ZERO).truncate(),
         )
     };
