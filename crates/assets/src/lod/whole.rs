@@ -16,6 +16,9 @@ impl Whole {
             whole.mesh.append_padded(part.mesh.welded().0);
             whole.owners.resize(whole.mesh.positions.len(), owner);
         }
+        // Copies of a triangle add nothing to a shape, and take quadratic time to simplify.
+        let vertices: Vec<u32> = (0..whole.owners.len() as u32).collect();
+        whole.mesh.indices = meshopt::filter_index_buffer(&whole.mesh.indices, &vertices);
         whole
     }
 

@@ -1,7 +1,7 @@
 //! Lightmap UVs.
 
 use glam::Vec2;
-use uvunwrap::{Density, MeshInput, Options};
+use uvunwrap::{Density, MeshInput, Options, Packing};
 
 use super::Mesh;
 use crate::error::{Error, Result, ensure};
@@ -30,7 +30,8 @@ impl Mesh {
 
         let positions: Vec<_> = self.positions.iter().map(|position| position.to_array()).collect();
         let density = Density::Fixed { texels_per_unit, page_size: None };
-        let options = Options { density, padding, ..Options::default() };
+        // With thousands of charts, the denser packing takes ten times as long and more.
+        let options = Options { density, padding, packing: Packing::Fast, ..Options::default() };
         let mut atlas = uvunwrap::generate(&[MeshInput::new(&positions, &self.indices)], &options)
             .map_err(Error::invalid)?;
         ensure!(atlas.chart_count > 0, "a mesh without area cannot be unwrapped");

@@ -96,6 +96,7 @@ fn chains_go_all_the_way_down() {
         vec![rough(Mesh::plane(24), 0.02, 2)],
         vec![Mesh::sphere(20).transformed(far_and_small)],
         vec![Mesh::sphere(20).transformed(Mat4::from_scale(Vec3::splat(1e12)))],
+        vec![Mesh::new(&Vec3::AXES, &[0, 1, 2].repeat(1000))],
         vec![faceted],
         vec![all_seams],
         scattered(&Mesh::cube(), 40),
