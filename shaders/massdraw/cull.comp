@@ -11,9 +11,27 @@ uint routeOf(Instance instance, Fate fate) {
     return isMirrored(instance) ? ROUTE_MIRRORED : ROUTE_FRONT;
 }
 
+// Below this size in pixels, culling an instance's meshlets costs more than it saves.
+const float LEAST_SPLIT_EXTENT = 48.0;
+
+// Hands an instance's meshlets to `meshlets.comp`, if there is room.
+bool addTasks(uvec2 item, Lod lod) {
+    uint tasks = (lod.meshlets + TASK - 1) / TASK;
+    if (lists.task_tally.count + tasks > TASKS) return false;
+    uint first = atomicAdd(lists.task_tally.count, tasks);
+    // If another thread took the room meanwhile, the tasks that do fit are left empty.
+    bool fits = first + tasks <= TASKS;
+    for (uint task = 0; task < tasks && first + task < TASKS; task++) {
+        uint waiting = fits ? NONE >> (TASK - min(TASK, lod.meshlets - task * TASK)) : 0;
+        lists.tasks.at[first + task] = Task(item, lod.first_meshlet + task * TASK, waiting);
+    }
+    growDispatch(MutableWords(lists.task_tally), min(first + tasks, TASKS), 1);
+    return fits;
+}
+
 void main() {
-    if (groupNumber() >= (lists.tallies + TALLY_CLUSTERS).count) return;
-    uvec2 cluster = lists.clusters.at[groupNumber()];
+    if (GROUP_NUMBER >= (lists.tallies + TALLY_CLUSTERS).count) return;
+    uvec2 cluster = lists.clusters.at[GROUP_NUMBER];
     Span span = frame.spans + cluster.x;
     uint index = (cluster.y & ~EARLY) * CLUSTER + gl_LocalInvocationID.x;
     if (uint64_t(span.clustered) == 0) index += span.first;
@@ -38,10 +56,19 @@ void main() {
     float extent = fate.footprint.extent;
     uint step = route >= DRAW_ROUTES ? 0 : uint(extent < 512.0) + uint(extent < 128.0) + uint(extent < 32.0);
     uint item = packItem(cluster.x, step, route, fate.level);
-    for (uint part = fate.lod.first_part; part < fate.lod.first_part + fate.lod.parts; part++) {
-        uint counter = counterOf(item, part, materialOf(instance, frame.parts + part));
-        if (counter != NONE) increment(lists.bins, counter);
+    bool splits = frame.meshlet_count > 0 && (frame.flags & CULL) != 0 && extent > LEAST_SPLIT_EXTENT;
+    if (splits && fate.lod.meshlets > 0 && addTasks(uvec2(item, index), fate.lod)) return;
+
+    uvec2 geometry = uvec2(0);
+    for (uint number = fate.lod.first_part; number < fate.lod.first_part + fate.lod.parts; number++) {
+        Part part = frame.parts + number;
+        uint counter = counterOf(item, number, materialOf(instance, part));
+        if (counter != NONE) {
+            increment(lists.bins, counter);
+            geometry += uvec2(part.triangles, part.vertices);
+        }
     }
+    countGeometry(geometry.x, geometry.y);
     MutableWords tally = MutableWords(lists.tallies + TALLY_ITEMS);
     uint place = increment(tally, 3);
     lists.items.at[place] = uvec2(item, index);

@@ -74,7 +74,7 @@ void main() {
     if (step == MEASURE && local < 6) atomicMax(extremes.at[local], most[local]);
     if (step == BOUND && local == 0 && place < span.batch_len) {
         // A cluster with nothing finite in it gets NaN, which is culled.
-        Box box = boxes + groupNumber();
+        Box box = boxes + GROUP_NUMBER;
         box.low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
         box.high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
         box.draw_distance = fromSortable(most[6]);

@@ -24,6 +24,8 @@ void main() {
     vec4 center = toClip(instance.toWorld[3]);
     if (fate.footprint.verdict != VISIBLE || !(center.z >= 0.0 && center.z <= center.w)) return;
 
+    countGeometry(fate.lod.triangles, fate.lod.vertices);
+
     // The point is a square of whole pixels.
     vec2 middle = ndcToScreen(center.xy / center.w);
     float size = round(length(instance.toWorld[0]) / (length(frame.pixel_axes[0]) * center.w));

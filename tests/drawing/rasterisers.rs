@@ -135,9 +135,9 @@ fn forced_compute_matches_hardware_on_extreme_triangles() -> TestResult {
 #[test]
 fn a_million_triangles_four_pixels_wide_cover_sixteen_pixels() -> TestResult {
     by_default(|studio| {
-        studio.view.settings.lod_error = 0.0;
         let mesh = Mesh::plane(708).transformed(Mat4::from_rotation_x(90f32.to_radians()));
-        studio.shapes(&mesh, flat(WHITE), &[at(0.1, 0.2, 0.0, 4.0)])?;
+        let model = studio.exact(&mesh)?;
+        studio.batch(model, &[at(0.1, 0.2, 0.0, 4.0)])?;
         let [hardware, compute] = studio.shoot_both()?;
         assert_eq!(count(&compute, WHITE), 16);
         assert_same(&hardware, &compute);
@@ -211,14 +211,14 @@ fn the_nearest_of_sixteen_million_instances_in_one_pixel_wins() -> TestResult {
 fn instances_times_triangles_may_pass_the_range_of_ids() -> TestResult {
     on_every_path(|studio| {
         // 300,000 instances of 131,072 triangles need more than 2^35 ids. Three are in view.
-        studio.view.settings.lod_error = 0.0;
         let mesh = Mesh::plane(256).transformed(Mat4::from_rotation_x(90f32.to_radians()));
         let mut instances = vec![at(1000.0, 0.0, 0.0, 1.0); 300_000];
         instances[0] = at(-20.0, 0.0, 2.0, 16.0);
         instances[299_998] = at(20.0, 0.0, 0.0, 16.0);
         instances[299_999] = at(-12.0, 0.0, 0.0, 16.0);
         studio.quads(flat(RED), &[at(20.0, 0.0, 0.0, 4.0), at(-20.0, 0.0, 3.0, 4.0)])?;
-        studio.shapes(&mesh, flat(WHITE), &instances)?;
+        let model = studio.exact(&mesh)?;
+        studio.batch(model, &instances)?;
         for _ in 0..2 {
             let picture = studio.shoot()?;
             assert_eq!((count(&picture, WHITE), count(&picture, RED)), (16 * 40 - 16, 16));

@@ -1,7 +1,9 @@
 //! A scene and a view, set up for one instance store and one rasteriser.
 
 use massdraw::glam::{Mat4, Quat, Vec3, Vec4, vec3};
-use massdraw::{Batch, Camera, Gpu, Image, Instance, Material, MaterialId, Mesh, ModelId, Raster};
+use massdraw::{
+    Batch, Camera, Gpu, Image, Instance, LevelOfDetail, Material, MaterialId, Mesh, ModelId, Raster,
+};
 use massdraw::{Scene, Statistics, Storage, Transform, View};
 
 use crate::common::{self, TestResult};
@@ -67,6 +69,12 @@ impl Studio {
         let material = self.scene.add_material(material)?;
         let model = self.scene.add_parts(&[(mesh, material)])?;
         self.batch(model, instances)
+    }
+
+    /// A model of one white mesh, exactly as it is, with no levels of detail.
+    pub fn exact(&mut self, mesh: &Mesh) -> TestResult<ModelId> {
+        let white = self.paint([255; 4])?;
+        Ok(self.scene.add_levels(&[LevelOfDetail { error: 0.0, parts: vec![(mesh, white)] }])?)
     }
 
     pub fn quads<T: Instance>(

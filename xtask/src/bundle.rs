@@ -51,6 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
 fn build_programs(args: &Args) -> Result<Vec<(String, PathBuf)>> {
     let mut command = process::cargo("build");
     command.args(["--release", "--message-format=json-render-diagnostics"]);
+    command.args(["--package=massdraw-workspace", "--package=massdraw-bench", "--bin=bench"]);
     command.args(args.examples.iter().flat_map(|name| ["--example", name]));
     command.args(args.examples.is_empty().then_some("--examples"));
     command.args(args.tests.then_some("--test=*"));

@@ -2,7 +2,7 @@ use std::ops::{AddAssign, Range};
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use massdraw_device::{Commands, Recording};
+use massdraw_device::{AdapterKind, Commands, Recording, Scratch};
 use massdraw_memory::{Buffer, BufferRange, Format, Shape, Texture, TextureUse};
 use massdraw_shader::Bindings;
 
@@ -241,6 +241,7 @@ impl Pass<'_> {
             limit,
         )?;
         let count = count.map(|count| self.use_words(count.slice(..1)?.range())).transpose()?;
+        let count = self.count_for_lavapipe(count, draws.len())?;
         let (buffer, offset) = self.use_words(draws.range())?;
         if draws.is_empty() || !self.bind_indices(indices)? {
             return Ok(());
@@ -257,6 +258,25 @@ impl Pass<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Lavapipe 22.3 applies a count buffer to the later indirect draws of the command buffer too,
+    /// so there those get a count of all their draws.
+    fn count_for_lavapipe(
+        &mut self,
+        count: Option<(vk::Buffer, u64)>,
+        draws: usize,
+    ) -> Result<Option<(vk::Buffer, u64)>> {
+        if self.recording.device().adapter().kind != AdapterKind::Cpu {
+            return Ok(count);
+        }
+        let Counted(counted) = self.recording.scratch();
+        *counted |= count.is_some();
+        if count.is_some() || !*counted {
+            return Ok(count);
+        }
+        let all = massdraw_memory::stage(self.recording, &(draws as u32).to_ne_bytes())?;
+        Ok(Some((all.raw(), all.offset())))
     }
 
     fn start_draw(&mut self) -> Result<(&ash::Device, vk::CommandBuffer)> {
@@ -284,6 +304,16 @@ impl Pass<'_> {
         range.require_word_aligned()?;
         range.keep_in(self.recording)?;
         Ok((range.raw(), range.offset()))
+    }
+}
+
+/// Whether a recording has drawn with a count buffer.
+#[derive(Default)]
+struct Counted(bool);
+
+impl Scratch for Counted {
+    fn reset(&mut self) {
+        self.0 = false;
     }
 }
 

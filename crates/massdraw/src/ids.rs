@@ -69,7 +69,7 @@ pub struct Batch<T> {
 pub struct Handle<T> {
     pub(crate) batch: Batch<T>,
     pub(crate) index: u32,
-    pub(crate) generation: u32,
+    pub(crate) generation: u64,
 }
 
 impl<T> Handle<T> {

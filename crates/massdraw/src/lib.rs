@@ -48,9 +48,12 @@ pub use kernels::{HEADERS, Instances};
 pub use layout::{Field, Layout};
 pub use light::Light;
 pub use material::Material;
-pub use scene::{BatchSettings, Facing, Order, Piece, Scene, Storage, TextureOptions};
+pub use scene::{
+    BatchSettings, Facing, LevelOfDetail, Order, Piece, Scene, Storage, TextureOptions,
+};
 pub use source::Source;
-pub use view::{DebugView, PendingStatistics, Raster, Samples, Statistics, View, ViewSettings};
+pub use view::{DebugView, Raster, Samples, Statistics, View, ViewSettings};
+pub use view::{Found, Hit, Pending, Ray, Touching, Volume};
 
 pub use gpgpu::{self, Buffer, Commands, Format, Gpu, GpuOptions, Texture, TextureDesc};
 pub use massdraw_assets::{self as assets, Image, Mesh, Model, Sheet};

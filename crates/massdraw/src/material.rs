@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec2, Vec4};
 
-use crate::{Blend, ShaderId, TextureId};
+use crate::{Blend, MaterialId, ShaderId, TextureId};
 
 /// How a surface looks. Materials live in a table on the GPU, and cost no draw call of their own.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,6 +32,12 @@ pub struct Material {
     pub parameters: [Vec4; 2],
     /// The farthest that the vertex function moves a vertex. Culling trusts it.
     pub displacement: f32,
+    /// How much of the displacement is detail that a coarser mesh would miss. `None` means all of
+    /// it. Zero suits a smooth bend, such as wind, and lets levels of detail start as early as usual.
+    pub detail_displacement: Option<f32>,
+    /// What stands in for it at each [quality level](crate::Scene::set_quality_level) from 1 on.
+    /// The last serves the levels beyond.
+    pub cheaper: Vec<MaterialId>,
 }
 
 impl Default for Material {
@@ -51,6 +57,8 @@ impl Default for Material {
             keywords: Vec::new(),
             parameters: [Vec4::ZERO; 2],
             displacement: 0.0,
+            detail_displacement: None,
+            cheaper: Vec::new(),
         }
     }
 }

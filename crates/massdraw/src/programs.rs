@@ -11,11 +11,11 @@ use crate::custom::Shaders;
 use crate::tables::{self, DATA_TEXTURES};
 use crate::{Blend, Buffer, Commands, Format, Gpu, Result, Texture, TextureDesc};
 
-/// As in `atomics.glsl`.
+/// As in `dispatch.glsl`.
 const ROW: u32 = 8192;
 const DATA_TEXTURE_NAMES: [&str; DATA_TEXTURES] =
     ["data_texture_0", "data_texture_1", "data_texture_2"];
-const ATLAS_NAMES: [&str; 4] = ["atlas_0", "atlas_1", "atlas_2", "atlas_3"];
+const ATLAS_NAMES: [&str; 5] = ["atlas_0", "atlas_1", "atlas_2", "atlas_3", "atlas_4"];
 
 macro_rules! built_in {
     ($($name:ident = $file:literal,)*) => {
@@ -44,19 +44,23 @@ built_in! {
     Debug = "debug.comp",
     Gather = "gather.comp",
     Measure = "measure.comp",
+    Meshlets = "meshlets.comp",
     OrderedFragment = "ordered.frag",
     OrderedVertex = "ordered.vert",
+    Pick = "pick.comp",
     Pyramid = "pyramid.comp",
     Rank = "rank.comp",
     Raster = "raster.comp",
     RasterFragment = "raster.frag",
     RasterVertex = "raster.vert",
+    Rays = "rays.comp",
     Remember = "remember.comp",
     Resolve = "resolve.comp",
     Scatter = "scatter.comp",
     Select = "select.comp",
     Shade = "shade.comp",
     Splat = "splat.comp",
+    Touching = "touching.comp",
 }
 
 impl BuiltIn {
@@ -114,8 +118,13 @@ pub(crate) struct Kernel<'a> {
 impl Kernel<'_> {
     /// Runs at least `threads` threads, which `THREAD_NUMBER` numbers.
     pub fn run(self, commands: &mut Commands, threads: u32) -> Result<()> {
+        self.run_deep(commands, threads, 1)
+    }
+
+    /// Like [`run`](Self::run), `depth` times along z.
+    pub fn run_deep(self, commands: &mut Commands, threads: u32, depth: u32) -> Result<()> {
         let groups = threads.div_ceil(self.pipeline.group_size()[0]);
-        self.run_groups(commands, [groups.min(ROW), groups.div_ceil(ROW), 1])
+        self.run_groups(commands, [groups.min(ROW), groups.div_ceil(ROW), depth])
     }
 
     /// Runs at least a thread per pixel.

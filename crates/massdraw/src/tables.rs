@@ -1,7 +1,7 @@
 //! The twin of `shaders/massdraw/lib/tables.glsl`, which says what each field means.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec3, Mat4, Vec3};
+use glam::{DVec3, Mat4, Vec2, Vec3};
 
 pub const NONE: u32 = u32::MAX;
 pub const FIELDS: usize = 21;
@@ -71,6 +71,13 @@ shared_structs! {
         attribute_words: u32,
         attribute_flags: u32,
     }
+    Meshlet {
+        part: Part,
+        center: Vec3,
+        half_size: Vec3,
+        cone_axis: Vec3,
+        cone_cutoff: f32,
+    }
     Lod {
         first_part: u32,
         parts: u32,
@@ -78,11 +85,13 @@ shared_structs! {
         vertices: u32,
         error: f32,
         longest_edge: f32,
+        first_meshlet: u32,
+        meshlets: u32,
     }
     Model {
         center: Vec3,
         half_size: Vec3,
-        displacement: f32,
+        displacement: Vec2,
         draw_distance: f32,
         first_lod: u32,
         lods: u32,
@@ -95,7 +104,7 @@ shared_structs! {
         uv_transform: [f32; 6],
         texture: u32,
         cutoff: f32,
-        displacement: f32,
+        displacement: Vec2,
         flags: u32,
         group: u32,
         shader: u32,
@@ -158,6 +167,7 @@ shared_structs! {
         models: u64,
         lods: u64,
         parts: u64,
+        meshlets: u64,
         materials: u64,
         regions: u64,
         levels: u64,
@@ -173,6 +183,7 @@ shared_structs! {
         overdraw: u64,
         world_to_clip: [f32; 16],
         clip_scale: [f32; 4],
+        focus: [f32; 4],
         background: [f32; 4],
         camera_axes: [Vec3; 3],
         eye: Vec3,
@@ -198,6 +209,8 @@ shared_structs! {
         region_count: u32,
         layered_count: u32,
         opaque_groups: u32,
+        meshlet_count: u32,
+        padding: u32,
     }
 }
 

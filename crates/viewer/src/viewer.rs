@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
-use massdraw::{Format, Gpu, GpuOptions, Image, PendingStatistics, Statistics};
+use massdraw::{Format, Gpu, GpuOptions, Image, Pending, Statistics};
 use massdraw::{Texture, TextureDesc, View};
 use massdraw_device::{AdapterKind, FramesInFlight, Lap, Timer};
 use serde_json::Value;
@@ -47,7 +47,7 @@ struct Run {
 
 /// A frame's statistics: on their way from the GPU, or as the example counted them.
 enum Counts {
-    Pending(PendingStatistics),
+    Pending(Pending<Statistics>),
     Known(Statistics),
 }
 

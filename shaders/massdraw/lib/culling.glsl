@@ -94,17 +94,27 @@ bool isOccluded(Footprint f) {
     return true;
 }
 
+vec2 displacementOf(Instance instance) {
+    return instance.material != 0
+        ? (frame.materials + instance.material).displacement : (frame.models + instance.model).displacement;
+}
+
+// A vertex function may move a vertex in the mesh's units or in the world's.
+float inWorldUnits(Instance instance, float displacement) {
+    return displacement > 0.0 ? displacement * max(1.0, largestStretch(mat3(instance.toWorld))) : 0.0;
+}
+
+mat3 scaledColumns(mat4x3 m, vec3 scale) {
+    return mat3(m[0] * scale.x, m[1] * scale.y, m[2] * scale.z);
+}
+
 // The instance's bounds: a box around `center` with half-edges `axes`, grown by the result.
 float boundsOf(Instance instance, out vec3 center, out mat3 axes) {
     mat4x3 toWorld = geometryToWorld(instance);
     Model model = frame.models + instance.model;
-    vec3 halfSize = model.half_size;
-    float displacement = instance.material != 0
-        ? (frame.materials + instance.material).displacement : model.displacement;
     center = toWorld * vec4(model.center, 1.0);
-    axes = mat3(toWorld[0] * halfSize.x, toWorld[1] * halfSize.y, toWorld[2] * halfSize.z);
-    // A vertex function may move a vertex in the mesh's units or in the world's.
-    return displacement > 0.0 ? displacement * max(1.0, largestStretch(mat3(instance.toWorld))) : 0.0;
+    axes = scaledColumns(toWorld, model.half_size);
+    return inWorldUnits(instance, displacementOf(instance).x);
 }
 
 // What becomes of one instance in this view.
@@ -112,8 +122,8 @@ struct Fate {
     Footprint footprint;
     uint level;
     Lod lod;
-    // The size on screen of one of the model's units, at most.
-    float unitPixels;
+    // The most that an edge of one of its triangles can measure on screen.
+    float edgePixels;
 };
 
 Fate fateOf(Instance instance, bool testOcclusion) {
@@ -135,17 +145,19 @@ Fate fateOf(Instance instance, bool testOcclusion) {
     if (f.verdict != VISIBLE || f.nearestW <= 0.0) return fate;
     // Towards the edge of a perspective picture, a step in depth moves a point on screen too.
     float slant = frame.clip_scale.w > 0.0 ? distance(center, frame.eye) * frame.clip_scale.w / toClip(center).w : 1.0;
-    fate.unitPixels = slant * largestStretch(mat3(geometryToWorld(instance))) * frame.pixels_per_unit / f.nearestW;
-    while (fate.level + 1 < model.lods && (fate.lod + 1).error * fate.unitPixels < frame.lod_pixels) {
+    float worldPixels = slant * frame.pixels_per_unit / f.nearestW;
+    float unitPixels = largestStretch(mat3(geometryToWorld(instance))) * worldPixels;
+    float allowed = frame.lod_pixels - 2.0 * inWorldUnits(instance, displacementOf(instance).y) * worldPixels;
+    while (fate.level + 1 < model.lods && (fate.lod + 1).error * unitPixels < allowed) {
         fate.level++;
         fate.lod = fate.lod + 1;
     }
+    fate.edgePixels = min(f.extent, fate.lod.longest_edge * unitPixels + 2.0 * margin * worldPixels);
     return fate;
 }
 
 bool hasSmallTriangles(Fate fate) {
-    Footprint f = fate.footprint;
-    return f.contained && min(f.extent, fate.lod.longest_edge * fate.unitPixels) <= frame.compute_extent;
+    return fate.footprint.contained && fate.edgePixels <= frame.compute_extent;
 }
 
 // What needs clipping goes to hardware, even where compute is forced.
@@ -160,9 +172,12 @@ void countFate(Fate fate, uint rasteriser) {
         countOne(rasteriser);
         countOne(BY_LOD + fate.level);
         countMany(SUBMESHES, fate.lod.parts);
-        countMany(TRIANGLES, fate.lod.triangles);
-        countMany(VERTICES, fate.lod.vertices);
     }
+}
+
+void countGeometry(uint triangles, uint vertices) {
+    countMany(TRIANGLES, triangles);
+    countMany(VERTICES, vertices);
 }
 
 #endif

@@ -216,8 +216,12 @@ Instance loadInstance(Span span, uint index) {
     return instance;
 }
 
+uint materialNumber(Instance instance, Part part) {
+    return instance.material != 0 ? instance.material : part.material;
+}
+
 Material materialOf(Instance instance, Part part) {
-    return frame.materials + (instance.material != 0 ? instance.material : part.material);
+    return frame.materials + materialNumber(instance, part);
 }
 
 // A static batch's vertices are in the world already; its transforms serve vertex functions only.

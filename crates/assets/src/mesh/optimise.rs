@@ -119,11 +119,13 @@ impl Mesh {
             .expect("positions are whole vectors")
     }
 
-    /// Corners in one place can still part, if different joints move them.
+    /// Corners in one place can still part, if different joints move them, or if a vertex function
+    /// tells them apart.
     fn is_degenerate(&self, [a, b, c]: [u32; 3]) -> bool {
         let place = |index: u32| {
             let index = index as usize;
-            (self.positions[index], self.joints.get(index), self.weights.get(index))
+            let looks = (self.normals.get(index), self.uvs.get(index), self.colors.get(index));
+            (self.positions[index], self.joints.get(index), self.weights.get(index), looks)
         };
         place(a) == place(b) || place(b) == place(c) || place(c) == place(a)
     }

@@ -1,6 +1,6 @@
 #version 460
 // Gives each bin its range of entries, and writes the draw or job for it. A thread per bin.
-#include "lib/atomics.glsl"
+#include "lib/dispatch.glsl"
 #include "lib/lists.glsl"
 
 layout(local_size_x = 64) in;
@@ -26,13 +26,6 @@ void main() {
         lists.draws.at[(group * DRAW_ROUTES + route) * frame.part_count + partIndex] =
             Draw(3 * part.triangles, entries, part.first_index, part.base_vertex, first);
     } else if (entries > 0) {
-        // A chunk has under 2^35 triangles, so under 2^28 groups and one more per job.
-        uint groups = uint((uint64_t(entries) * part.triangles + RASTER_GROUP - 1) / RASTER_GROUP);
-        uint list = 2 * group + route - ROUTE_SMALL;
-        Tally tally = lists.tallies + (TALLY_JOBS + list);
-        uvec2 before = unpackUint2x32(atomicAdd(tally.jobs_and_groups, 1ul << 32 | groups));
-        lists.jobs.at[list * frame.part_count + before.y] = Job(before.x, partIndex, first, entries);
-        uvec2 tiles = (frame.size + TILE - 1) / TILE;
-        growDispatch(MutableWords(tally), before.x + groups, route == ROUTE_TILED ? tiles.x * tiles.y : 1);
+        addJob(group, route, partIndex, first, entries);
     }
 }

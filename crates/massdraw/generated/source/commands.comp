@@ -1,6 +1,6 @@
 #version 460
 // Turns the sorted list into indirect draws. A thread per candidate, of which most have no work.
-#include "lib/atomics.glsl"
+#include "lib/dispatch.glsl"
 #include "lib/ordered.glsl"
 
 layout(local_size_x = 256) in;

@@ -1,6 +1,6 @@
 #version 460
 // Marks where the list changes part, or for merging gives each entry's number of indices.
-#include "lib/atomics.glsl"
+#include "lib/dispatch.glsl"
 #include "lib/ordered.glsl"
 
 layout(local_size_x = 256) in;

@@ -10,7 +10,7 @@ layout(location = 0) out vec4 color;
 
 void main() {
     Instance instance = loadInstance(frame.spans + source.x, source.y);
-    Material material = materialOf(instance, frame.parts + source.z);
+    Material material = frame.materials + source.z;
     Fragment f = hardwareFragment(instance, material);
     if ((material.flags & DOUBLE_SIDED) == 0 && seesBack(instance)) discard;
     uint at = fragmentPixel();

@@ -1,7 +1,7 @@
 #version 460
 // Puts layered instances in their 2D order, between stable sorts from the last criterion to the
 // first. A thread per place in the order.
-#include "lib/atomics.glsl"
+#include "lib/dispatch.glsl"
 #include "lib/instance.glsl"
 
 layout(local_size_x = 256) in;

@@ -1,7 +1,7 @@
 #version 460
 // The compute rasteriser. A thread per triangle, and for large ones per tile of the screen too.
 // It snaps to the hardware's sub-pixel grid and uses its top-left rule, so the two meet exactly.
-#include "lib/atomics.glsl"
+#include "lib/dispatch.glsl"
 #include "lib/geometry.glsl"
 #include "lib/lists.glsl"
 
@@ -77,12 +77,12 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high)
 }
 
 void main() {
-    uint list = 2 * lists.group + lists.tiled, group = groupNumber();
-    uvec2 groupsAndJobs = unpackUint2x32((lists.tallies + (TALLY_JOBS + list)).jobs_and_groups);
+    uint route = ROUTE_SMALL + lists.tiled, group = GROUP_NUMBER;
+    uvec2 groupsAndJobs = unpackUint2x32(routeTally(lists.group, route).jobs_and_groups);
     if (group >= groupsAndJobs.x) return;
-    SEARCH(found, list * frame.part_count, groupsAndJobs.y, lists.jobs.at[found].first_group, group)
+    SEARCH(found, firstJob(lists.group, route), groupsAndJobs.y, lists.jobs.at[found].first_group, group)
     Job job = lists.jobs.at[found];
-    Part part = frame.parts + job.part;
+    Part part = partAt(job.part);
 
     // A job's triangles can pass 2^32, so whole rounds of RASTER_GROUP entries are split off first.
     group -= job.first_group;

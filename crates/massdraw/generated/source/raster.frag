@@ -13,7 +13,7 @@ void main() {
     countOverdraw(at);
     if (CLIPS) {
         Instance instance = loadInstance(frame.spans + source.x, source.y);
-        Material material = materialOf(instance, frame.parts + source.z);
+        Material material = frame.materials + source.z;
         if (!isOpaqueAt(hardwareFragment(instance, material), instance, material)) return;
     }
     uint64_t id = packUint2x32(firstTriangleId) + uint(gl_PrimitiveID);

@@ -8,14 +8,15 @@ layout(constant_id = 3) const bool CLIPS = false;
 layout(location = 6) flat out uvec2 firstTriangleId;
 
 void main() {
-    uvec2 entry = lists.entries.at[gl_InstanceIndex];
+    uint place = gl_InstanceIndex & ~IS_MESHLET;
+    uvec2 entry = lists.entries.at[place];
     Instance instance = loadInstance(frame.spans + entry.x, entry.y);
-    Part part = frame.parts + uint(gl_DrawID);
+    Part part = partAt(place == gl_InstanceIndex ? gl_DrawID : lists.entries.at[place + 1].x);
     Corner corner = cornerOf(instance, part, materialOf(instance, part), gl_VertexIndex - part.base_vertex);
     gl_Position = corner.clip;
     firstTriangleId = unpackUint2x32(firstId(instance, part));
     if (CLIPS) {
-        source = uvec3(entry, gl_DrawID);
+        source = uvec3(entry, materialNumber(instance, part));
         emitCorner(corner);
     }
 }

@@ -14,13 +14,14 @@ uint keyOf(uint candidate) {
 
     uint partIndex = fate.lod.first_part + found.z;
     Part part = frame.parts + partIndex;
-    uint material = instance.material != 0 ? instance.material : part.material;
+    uint material = materialNumber(instance, part);
     if ((frame.materials + material).group != ordered.group) return 0;
     if (ordered.material != NONE && material != ordered.material) return 0;
     if (part.vertices < ordered.vertex_range.x || part.vertices > ordered.vertex_range.y) return 0;
     if (found.z == 0) countFate(fate, BY_HARDWARE);
     if (fate.footprint.verdict != VISIBLE) return 0;
 
+    countGeometry(part.triangles, part.vertices);
     ordered.records.at[candidate] = uvec3(found.xy, partIndex);
     vec4 center = toClip(geometryToWorld(instance) * vec4((frame.models + instance.model).center, 1.0));
     float depth = has(instance, LAYERED) ? instance.fixedDepth : center.w > 0.0 ? center.z / center.w : 1e30;

@@ -26,7 +26,7 @@ const SOURCES: &[(&str, &str)] = sources![
     "raster.vert",
     "shade.comp",
     "lib/atlas.glsl",
-    "lib/atomics.glsl",
+    "lib/dispatch.glsl",
     "lib/functions.glsl",
     "lib/geometry.glsl",
     "lib/instance.glsl",

@@ -10,7 +10,8 @@ use crate::table::Heap;
 use crate::{Format, Gpu, Image, Result, Texture, TextureDesc, TextureId, tables};
 
 /// The formats of the shaders' atlases, in order.
-const FORMATS: [Format; 4] = [Format::Rgba8Srgb, Format::Bc1Srgb, Format::Bc3Srgb, Format::Bc7Srgb];
+const FORMATS: [Format; 5] =
+    [Format::Rgba8Srgb, Format::Bc1Srgb, Format::Bc3Srgb, Format::Bc7Srgb, Format::Rgba8];
 const FIRST_EDGE: u32 = 256;
 /// An atlas grows wider up to here, and then deeper, unless an image needs more.
 const USUAL_EDGE: u32 = 4096;
@@ -87,6 +88,7 @@ impl Atlases {
             ImageFormat::Bc1 => 1,
             ImageFormat::Bc3 => 2,
             ImageFormat::Bc7 => 3,
+            ImageFormat::Rgba8Linear => 4,
         };
         let [width, height] = image.size();
         let particulars =

@@ -6,7 +6,6 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
 use super::batch::{BatchEntry, Contents};
-use super::geometry::Level;
 use super::slots::Slots;
 use super::store::Store;
 use crate::{
@@ -91,8 +90,10 @@ impl Scene {
         for piece in pieces {
             piece.mesh.validate()?;
             let mesh = piece.mesh.transformed(piece.transform);
-            let model =
-                self.add_levels(&[Level { error: 0.0, parts: vec![(&mesh, piece.material)] }])?;
+            let model = self.add_levels(&[crate::LevelOfDetail {
+                error: 0.0,
+                parts: vec![(&mesh, piece.material)],
+            }])?;
             instances.push(PieceInstance { transform: piece.transform.into(), model });
         }
         let batch = self.add_batch(ModelId::NONE, &instances)?.id;

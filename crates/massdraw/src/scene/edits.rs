@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::batch::Contents;
 use super::slots::Slots;
 use super::store::Store;
-use crate::{Batch, Error, Handle, Instance, Result, Scene};
+use crate::{Batch, Error, Found, Handle, Instance, Result, Scene};
 
 const NOT_STORED: Error =
     Error::WrongKindOfBatch("draws your own memory, so the scene cannot edit it");
@@ -20,7 +20,8 @@ impl Scene {
             return self.handle(batch, added.start);
         };
         self.write(batch, index as usize, &[instance])?;
-        self.stored_mut(batch)?.1.reuse(index)?;
+        let generation = self.revision;
+        self.stored_mut(batch)?.1.reuse(index, generation)?;
         self.replan();
         self.handle(batch, index as usize)
     }
@@ -49,6 +50,13 @@ impl Scene {
         check_range(store, index, 1)?;
         let generation = slots.generation(index as u32).ok_or(Error::StaleHandle)?;
         Ok(Handle { batch, index: index as u32, generation })
+    }
+
+    /// The handle of an instance that a query found in `batch`, or `None` if it is in another batch
+    /// or has been removed since.
+    pub fn handle_of<T>(&self, batch: Batch<T>, found: Found) -> Option<Handle<T>> {
+        let handle = self.handle(batch, found.index).ok()?;
+        (found.batch == batch.id && handle.generation <= found.revision).then_some(handle)
     }
 
     /// Replaces an instance.

@@ -1,6 +1,7 @@
 //! All of a scene's meshes, in shared buffers.
 
 use glam::Vec3;
+use massdraw_assets::{MeshReport, Meshlet};
 
 use super::vertices;
 use crate::error::within_limit;
@@ -10,9 +11,16 @@ use crate::{Gpu, MaterialId, Mesh, ModelId, Result, tables};
 /// Shaders multiply a model's triangle count by up to 128 in 32 bits.
 const MOST_TRIANGLES: u64 = (1 << 25) - 1;
 
-/// One level of detail, on its way into the scene.
-pub(super) struct Level<'a> {
+/// A level with this many triangles is also cut into meshlets.
+const DENSE: usize = 2048;
+
+/// One level of detail of a model.
+#[derive(Debug, Clone)]
+pub struct LevelOfDetail<'a> {
+    /// How far it strays from the finest level, in the model's units.
+    /// [`Lod::measured`](massdraw_assets::Lod::measured) can tell.
     pub error: f32,
+    /// Its meshes, each with its material.
     pub parts: Vec<(&'a Mesh, MaterialId)>,
 }
 
@@ -54,6 +62,7 @@ pub(super) struct ModelEntry {
     pub reach: Reach,
     /// Sorted, and each once.
     pub materials: Vec<MaterialId>,
+    pub report: MeshReport,
 }
 
 pub(crate) struct Geometry {
@@ -61,6 +70,7 @@ pub(crate) struct Geometry {
     pub positions: Heap<Vec3>,
     pub attributes: Heap<u32>,
     pub parts: Heap<tables::Part>,
+    pub meshlets: Heap<tables::Meshlet>,
     pub lods: Heap<tables::Lod>,
     pub(super) models: Vec<ModelEntry>,
 }
@@ -72,12 +82,16 @@ impl Geometry {
             positions: Heap::new(gpu)?,
             attributes: Heap::new(gpu)?,
             parts: Heap::new(gpu)?,
+            meshlets: Heap::new(gpu)?,
             lods: Heap::new(gpu)?,
             models: Vec::new(),
         };
         // `ModelId::NONE`, then `ModelId::QUAD`.
         for mesh in [Mesh::default(), Mesh::quad()] {
-            geometry.add(&[Level { error: 0.0, parts: vec![(&mesh, MaterialId::NONE)] }])?;
+            geometry.add(
+                &[LevelOfDetail { error: 0.0, parts: vec![(&mesh, MaterialId::NONE)] }],
+                true,
+            )?;
         }
         Ok(geometry)
     }
@@ -87,11 +101,17 @@ impl Geometry {
             + self.positions.bytes()
             + self.attributes.bytes()
             + self.parts.bytes()
+            + self.meshlets.bytes()
             + self.lods.bytes()
     }
 
-    /// Adds a model of one or more levels, finest first. The meshes are valid.
-    pub(super) fn add(&mut self, levels: &[Level<'_>]) -> Result<ModelId> {
+    /// Adds a model of one or more levels, finest first. The meshes are valid. Cutting meshlets
+    /// reorders triangles, so `keeps_order` rules that out.
+    pub(super) fn add(
+        &mut self,
+        levels: &[LevelOfDetail<'_>],
+        keeps_order: bool,
+    ) -> Result<ModelId> {
         let meshes = || levels.iter().flat_map(|level| &level.parts).map(|(mesh, _)| *mesh);
         let triangles = meshes().map(|mesh| mesh.indices.len() as u64 / 3).sum();
         within_limit(
@@ -111,11 +131,18 @@ impl Geometry {
             let mut lod = tables::Lod {
                 first_part: first_part + parts.len() as u32,
                 error: level.error,
+                first_meshlet: self.meshlets.len(),
                 ..bytemuck::Zeroable::zeroed()
             };
+            let dense =
+                level.parts.iter().map(|(mesh, _)| mesh.indices.len() / 3).sum::<usize>() >= DENSE;
             for &(mesh, material) in level.parts.iter().filter(|(mesh, _)| !mesh.indices.is_empty())
             {
-                let part = self.add_part(mesh, material, reach.ids)?;
+                let part = if dense && !keeps_order {
+                    self.add_split_part(mesh.clone(), material, reach.ids)?
+                } else {
+                    self.add_part(mesh, material, reach.ids)?
+                };
                 lod.parts += 1;
                 lod.triangles += part.triangles;
                 lod.vertices += part.vertices;
@@ -129,7 +156,7 @@ impl Geometry {
                 });
                 parts.push(part);
             }
-            lods.push(lod);
+            lods.push(tables::Lod { meshlets: self.meshlets.len() - lod.first_meshlet, ..lod });
         }
         self.parts.append(&parts)?;
 
@@ -143,7 +170,7 @@ impl Geometry {
             center: low.midpoint(high),
             // The extra covers the rounding of the centre.
             half_size: (high - low) / 2.0 + low.abs().max(high.abs()) * f32::EPSILON,
-            displacement: 0.0,
+            displacement: glam::Vec2::ZERO,
             draw_distance: f32::INFINITY,
             first_lod: self.lods.append(&lods)?,
             lods: lods.len() as u32,
@@ -153,8 +180,35 @@ impl Geometry {
         let mut materials: Vec<_> = parts.iter().map(|part| MaterialId(part.material)).collect();
         materials.sort();
         materials.dedup();
-        self.models.push(ModelEntry { row, reach, materials });
+        self.models.push(ModelEntry { row, reach, materials, report: MeshReport::default() });
         Ok(ModelId(self.models.len() as u32 - 1))
+    }
+
+    fn add_split_part(
+        &mut self,
+        mut mesh: Mesh,
+        material: MaterialId,
+        first_triangle: u32,
+    ) -> Result<tables::Part> {
+        let meshlets = mesh.split_into_meshlets();
+        let whole = self.add_part(&mesh, material, first_triangle)?;
+        let row =
+            |Meshlet { first_triangle, triangles, center, half_size, cone_axis, cone_cutoff }| {
+                let mut corners =
+                    mesh.indices[3 * first_triangle as usize..][..3 * triangles as usize].to_vec();
+                corners.sort_unstable();
+                corners.dedup();
+                let part = tables::Part {
+                    first_index: whole.first_index + 3 * first_triangle,
+                    first_triangle: whole.first_triangle + first_triangle,
+                    triangles,
+                    vertices: corners.len() as u32,
+                    ..whole
+                };
+                tables::Meshlet { part, center, half_size, cone_axis, cone_cutoff }
+            };
+        self.meshlets.append(&meshlets.into_iter().map(row).collect::<Vec<_>>())?;
+        Ok(whole)
     }
 
     fn add_part(

@@ -1,5 +1,7 @@
 //! A scene's materials, and the groups that they are drawn in.
 
+use glam::Vec2;
+
 use crate::{Blend, Material, tables};
 
 /// What materials must share to be drawn together. Groups are drawn in this type's order.
@@ -60,10 +62,17 @@ impl MaterialEntry {
 
     /// Whether one can replace the other with no change to how the scene is planned.
     pub fn plans_like(&self, other: &Self) -> bool {
-        let plan = |it: &Self| {
-            (it.key, it.material.blend, it.material.double_sided, it.material.displacement)
-        };
+        let plan =
+            |it: &Self| (it.key, it.material.blend, it.material.double_sided, it.displacement());
         plan(self) == plan(other)
+    }
+
+    /// All of it, and the part that is detail.
+    pub fn displacement(&self) -> Vec2 {
+        Vec2::new(
+            self.material.displacement,
+            self.material.detail_displacement.unwrap_or(self.material.displacement),
+        )
     }
 
     pub fn row(&self, group: u32) -> tables::Material {
@@ -75,7 +84,7 @@ impl MaterialEntry {
             uv_transform: material.uv_transform.to_cols_array(),
             texture: material.texture.0,
             cutoff: material.cutoff.unwrap_or(0.0),
-            displacement: material.displacement,
+            displacement: self.displacement(),
             flags: tables::flags(&[
                 (tables::Material::UNLIT, material.unlit),
                 (tables::Material::CUTOUT, material.cutoff.is_some()),

@@ -5,10 +5,11 @@ mod batch;
 mod batches;
 mod chunks;
 mod clusters;
-mod content;
 mod edits;
 mod geometry;
+mod looks;
 mod materials;
+mod models;
 mod plan;
 mod prepare;
 mod slots;
@@ -23,6 +24,7 @@ pub use self::atlas::TextureOptions;
 pub use self::batch::{BatchSettings, Facing, Order};
 pub use self::batches::Piece;
 pub(crate) use self::chunks::Chunk;
+pub use self::geometry::LevelOfDetail;
 pub(crate) use self::materials::GroupKey;
 pub(crate) use self::plan::{Group, Member, Plan};
 pub(crate) use self::prepare::Ready;
@@ -40,10 +42,11 @@ pub struct Scene {
     geometry: geometry::Geometry,
     atlases: atlas::Atlases,
     materials: Vec<materials::MaterialEntry>,
+    quality_level: usize,
     pub(crate) shaders: Shaders,
     batches: BTreeMap<BatchId, batch::BatchEntry>,
     /// Rises with every change through `&mut self` that can alter what is drawn where.
-    revision: u64,
+    pub(crate) revision: u64,
     /// Rises when the bounds of instances change without the instances.
     shapes: u64,
     instance_bytes: u64,
@@ -69,6 +72,7 @@ impl Scene {
             geometry: geometry::Geometry::new(gpu)?,
             atlases: atlas::Atlases::new(gpu)?,
             materials: vec![materials::MaterialEntry::new(Material::default(), 0)],
+            quality_level: 0,
             shaders: Shaders::default(),
             batches: BTreeMap::new(),
             revision: 0,

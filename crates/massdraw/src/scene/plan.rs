@@ -29,6 +29,8 @@ pub(crate) struct Plan {
     pub serial: u64,
     /// The batches with instances, in order. Span n is the whole of batch n.
     pub members: Vec<Member>,
+    /// Each of them with the slot of its first instance.
+    pub first_slots: Arc<[(BatchId, u32)]>,
     pub groups: Vec<Group>,
     /// The groups below this go through the visibility buffer.
     pub opaque_groups: usize,
@@ -61,7 +63,6 @@ impl Plan {
 
 pub(crate) struct Member {
     pub id: BatchId,
-    pub first_slot: u32,
     pub len: u32,
     pub reach: Reach,
     /// The materials that it can use, sorted.
@@ -161,15 +162,7 @@ impl Scene {
                 .for_each(|&group| plan.groups[group as usize].members.push(plan.members.len()));
             let Choices { reach, materials, groups } = found;
             let (is_static, splats) = (entry.pieces.is_some(), self.splats(entry));
-            plan.members.push(Member {
-                id,
-                first_slot: span.first_slot,
-                len: span.len,
-                reach,
-                materials,
-                is_static,
-                splats,
-            });
+            plan.members.push(Member { id, len: span.len, reach, materials, is_static, splats });
             spans.push((span, (groups[0] as usize) < plan.opaque_groups));
         }
 
@@ -183,6 +176,12 @@ impl Scene {
         within_limit("twice the number of batches", rows.len() as u64, MOST_SPANS)?;
         (plan.chunks, plan.clusters, plan.buffers) =
             (chunker.chunks, chunker.clusters, Arc::new(buffers));
+        plan.first_slots = plan
+            .members
+            .iter()
+            .zip(&rows)
+            .map(|(member, span)| (member.id, span.first_slot))
+            .collect();
         prepared.spans.assign(&rows)?;
         prepared.materials.assign(&material_rows)?;
         prepared.models.assign(&self.model_rows())?;
@@ -192,7 +191,9 @@ impl Scene {
 
     /// Fills in `plan.groups`, and returns the materials' rows.
     fn group_materials(&self, plan: &mut Plan) -> Vec<tables::Material> {
-        let keys = sorted_set(self.materials.iter().map(|entry| entry.key));
+        let entries =
+            || (0..self.materials.len() as u32).map(|id| self.drawn_material(MaterialId(id)));
+        let keys = sorted_set(entries().map(|entry| entry.key));
         plan.opaque_groups = keys.partition_point(|key| !key.ordered);
         plan.groups.extend(keys.iter().map(|&key| Group {
             key,
@@ -202,7 +203,7 @@ impl Scene {
             double_sided: false,
             needs_sorting: false,
         }));
-        let rows = self.materials.iter().zip(0..).map(|(entry, id)| {
+        let rows = entries().zip(0..).map(|(entry, id)| {
             let number = keys.partition_point(|key| *key < entry.key);
             let group = &mut plan.groups[number];
             group.materials.push(MaterialId(id));
@@ -216,11 +217,12 @@ impl Scene {
 
     fn model_rows(&self) -> Vec<tables::Model> {
         let row = |model: &ModelEntry| {
-            let displacements = model
-                .materials
-                .iter()
-                .map(|id| self.materials[id.0 as usize].material.displacement);
-            tables::Model { displacement: displacements.fold(0.0, f32::max), ..model.row }
+            let displacements =
+                model.materials.iter().map(|id| self.drawn_material(*id).displacement());
+            tables::Model {
+                displacement: displacements.fold(glam::Vec2::ZERO, glam::Vec2::max),
+                ..model.row
+            }
         };
         self.geometry.models.iter().map(row).collect()
     }
@@ -271,7 +273,7 @@ impl Scene {
 
     fn splats(&self, entry: &BatchEntry) -> bool {
         let (settings, layout) = (&entry.settings, entry.source().layout);
-        let material = &self.materials[settings.material.0 as usize];
+        let material = self.drawn_material(settings.material);
         matches!(settings.facing, Facing::Point(_))
             && (settings.model, settings.order) == (ModelId::QUAD, Order::ByDepth)
             && !(layout.has(Field::Model) || layout.has(Field::Material))

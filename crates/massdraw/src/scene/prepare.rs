@@ -74,8 +74,8 @@ impl Prepared {
 pub(crate) struct Ready<'a> {
     pub scene: &'a Scene,
     pub plan: Arc<Plan>,
-    /// The features that the view adds to the plan's.
-    pub view_features: u32,
+    /// The features that pipelines are specialised for: the plan's, unless a view changes them.
+    pub features: u32,
     pub(super) prepared: MutexGuard<'a, Prepared>,
 }
 
@@ -86,7 +86,7 @@ impl Scene {
         let mut ready = Ready {
             scene: self,
             plan: Arc::default(),
-            view_features: 0,
+            features: 0,
             prepared: self.prepared.lock(),
         };
         ready.follow_plan(commands)?;
@@ -110,6 +110,7 @@ impl Ready<'_> {
         let (scene, prepared) = (self.scene, &mut *self.prepared);
         self.plan = prepared.plan.clone().map_or_else(|| scene.plan(prepared).map(Arc::new), Ok)?;
         prepared.plan = Some(self.plan.clone());
+        self.features = self.plan.features;
         prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.textures());
         commands.recording()?.keep(self.plan.buffers.clone());
         let Scene { geometry, atlases, .. } = scene;
@@ -118,6 +119,7 @@ impl Ready<'_> {
         address(commands, prepared.materials.memory.buffer())?;
         address(commands, geometry.lods.memory.buffer())?;
         address(commands, geometry.parts.memory.buffer())?;
+        address(commands, geometry.meshlets.memory.buffer())?;
         address(commands, geometry.indices.memory.buffer())?;
         address(commands, geometry.positions.memory.buffer())?;
         address(commands, geometry.attributes.memory.buffer())?;
@@ -152,6 +154,8 @@ impl Ready<'_> {
             materials: self.prepared.materials.memory.address(),
             lods: geometry.lods.memory.address(),
             parts: geometry.parts.memory.address(),
+            meshlets: geometry.meshlets.memory.address(),
+            meshlet_count: geometry.meshlets.len(),
             indices: geometry.indices.memory.address(),
             positions: geometry.positions.memory.address(),
             attributes: geometry.attributes.memory.address(),
@@ -238,11 +242,6 @@ impl Ready<'_> {
             .zip(0..)
             .map(|(texture, bit)| u32::from(texture.is_some()) << bit);
         let data_textures = self.plan.data_textures.len() as u32;
-        Constants {
-            features: self.plan.features | self.view_features,
-            data_textures,
-            atlases: atlases.sum(),
-            clips,
-        }
+        Constants { features: self.features, data_textures, atlases: atlases.sum(), clips }
     }
 }

@@ -7,10 +7,12 @@ use crate::table::Growing;
 use crate::tables::HIDDEN;
 use crate::{Error, Gpu, Result};
 
+const FREE: u64 = u64::MAX;
+
 #[derive(Default)]
 pub(super) struct Slots {
-    /// Per place, counts removals and reuses: odd while it is free. Empty until first needed.
-    generations: Vec<u32>,
+    /// Per place, the scene's revision when it was last reused, or `FREE`. Empty until first needed.
+    generations: Vec<u64>,
     /// Per place, `HIDDEN` and its instance's creation number less its index.
     states: Vec<u32>,
     /// The GPU's copy of `states`.
@@ -22,11 +24,11 @@ pub(super) struct Slots {
 
 impl Slots {
     /// The generation of the instance at `index`, or `None` if the place is free.
-    pub fn generation(&self, index: u32) -> Option<u32> {
-        Some(self.generations.get(index as usize).copied().unwrap_or(0)).filter(|it| it % 2 == 0)
+    pub fn generation(&self, index: u32) -> Option<u64> {
+        Some(self.generations.get(index as usize).copied().unwrap_or(0)).filter(|&it| it != FREE)
     }
 
-    pub fn check(&self, index: u32, generation: u32) -> Result<()> {
+    pub fn check(&self, index: u32, generation: u64) -> Result<()> {
         if self.generation(index) == Some(generation) { Ok(()) } else { Err(Error::StaleHandle) }
     }
 
@@ -78,23 +80,19 @@ impl Slots {
 
     pub fn remove(&mut self, index: u32) -> Result<()> {
         self.set_hidden(index, true)?;
-        let generation = &mut self.generations[index as usize];
-        *generation += 1;
-        // A place that has run out of generations is retired, so no old handle can match again.
-        if *generation < u32::MAX {
-            self.free.push(index);
-        }
+        self.generations[index as usize] = FREE;
+        self.free.push(index);
         Ok(())
     }
 
     /// Gives [`next_free`](Self::next_free) to a new instance, which is later than all others.
-    pub fn reuse(&mut self, index: u32) -> Result<()> {
+    pub fn reuse(&mut self, index: u32, generation: u64) -> Result<()> {
         if self.reuses as usize > 3 * self.states.len() + 1024 {
             self.renumber()?;
         }
         self.set_state(index, self.states.len() as u32 + self.reuses - index)?;
         self.reuses += 1;
-        self.generations[index as usize] += 1;
+        self.generations[index as usize] = generation;
         self.free.pop();
         Ok(())
     }

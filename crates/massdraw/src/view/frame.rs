@@ -61,11 +61,17 @@ impl Frame {
         let to_world = to_clip.inverse();
         let (right, up) = (to_world.x_axis.truncate(), to_world.y_axis.truncate());
         let back = right.cross(up) * determinant.signum();
+        let focus = if to_clip.row(3).truncate() == DVec3::ZERO {
+            to_world.z_axis.with_w(0.0)
+        } else {
+            to_world.z_axis / to_world.z_axis.w
+        };
         let clip_scale = [0, 1, 2, 3].map(|row| to_clip.row(row).truncate().length());
         let (origin_high, origin_low) = tables::split(camera.origin);
         Ok(Self {
             world_to_clip: to_clip.as_mat4().to_cols_array(),
             clip_scale: clip_scale.map(|it| it as f32),
+            focus: focus.as_vec4().to_array(),
             camera_axes: [right, up, back].map(|axis| axis.normalize().as_vec3()),
             eye: camera.view.as_dmat4().inverse().w_axis.truncate().as_vec3(),
             pixel_axes: [right * 2.0 / width, up * 2.0 / height].map(|axis| axis.as_vec3()),

@@ -17,7 +17,11 @@ const STEPS: usize = 4;
 const TALLY_WORDS: usize = 6;
 const TALLY_CLUSTERS: usize = 0;
 const TALLY_ITEMS: usize = 1;
-const TALLY_JOBS: usize = 3;
+const TALLY_TASKS: usize = 3;
+const TALLY_ROUTES: usize = 4;
+const TALLY_COUNT: usize = 3;
+const TASKS: usize = 4096;
+const MESHLET_ROOM: usize = 32 * TASKS;
 
 /// The memory of the lists, which grows to the largest chunk.
 pub(super) struct Lists {
@@ -28,6 +32,8 @@ pub(super) struct Lists {
     entries: Growing<[u32; 2]>,
     draws: Growing<DrawIndexed>,
     jobs: Growing<[u32; 4]>,
+    tasks: Growing<[u32; 4]>,
+    meshlet_draws: Growing<DrawIndexed>,
 }
 
 /// The lists, cleared for one chunk.
@@ -35,7 +41,9 @@ pub(super) struct ChunkLists<'a> {
     chunk: &'a Chunk,
     counters: Buffer<u32>,
     draws: Buffer<DrawIndexed>,
-    addresses: [(&'static str, u64); 5],
+    /// Empty if the scene has no meshlets.
+    meshlet_draws: Buffer<DrawIndexed>,
+    addresses: [(&'static str, u64); 8],
     groups: usize,
     parts: usize,
 }
@@ -49,17 +57,21 @@ impl Lists {
             entries: Growing::new(gpu)?,
             draws: Growing::new(gpu)?,
             jobs: Growing::new(gpu)?,
+            tasks: Growing::new(gpu)?,
+            meshlet_draws: Growing::new(gpu)?,
         })
     }
 
     pub fn bytes(&self) -> u64 {
-        let Self { counters, clusters, items, entries, draws, jobs } = self;
-        counters.bytes()
-            + clusters.bytes()
-            + items.bytes()
-            + entries.bytes()
-            + draws.bytes()
-            + jobs.bytes()
+        let pairs = [&self.clusters, &self.items, &self.entries].map(Growing::bytes);
+        let rest = [
+            self.counters.bytes(),
+            self.draws.bytes(),
+            self.jobs.bytes(),
+            self.tasks.bytes(),
+            self.meshlet_draws.bytes(),
+        ];
+        pairs.into_iter().chain(rest).sum()
     }
 
     pub fn start<'a>(
@@ -79,19 +91,31 @@ impl Lists {
             .scratch(commands, 2 * (tally_words(groups) + groups * ROUTES * parts * STEPS))?;
         counters.fill(commands, 0)?;
         let draws = self.draws.scratch(commands, groups * DRAW_ROUTES * parts)?;
+        let meshlets = if frame.meshlet_count > 0 { MESHLET_ROOM } else { 0 };
+        let meshlet_draws =
+            self.meshlet_draws.scratch(commands, groups * DRAW_ROUTES * meshlets)?;
         let addresses = [
             ("lists.clusters", self.clusters.scratch_address(commands, chunk.clusters as usize)?),
             ("lists.items", self.items.scratch_address(commands, chunk.instances as usize)?),
-            ("lists.entries", self.entries.scratch_address(commands, chunk.entries as usize)?),
-            ("lists.jobs", self.jobs.scratch_address(commands, 2 * groups * parts)?),
+            (
+                "lists.entries",
+                self.entries.scratch_address(commands, chunk.entries as usize + 2 * meshlets)?,
+            ),
+            ("lists.jobs", self.jobs.scratch_address(commands, 2 * groups * (parts + meshlets))?),
+            ("lists.tasks", self.tasks.scratch_address(commands, TASKS.min(meshlets))?),
+            (
+                "lists.task_tally",
+                counters.range().address() + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
+            ),
+            ("lists.meshlet_draws", meshlet_draws.range().address()),
             ("lists.draws", draws.range().address()),
         ];
-        Ok(ChunkLists { chunk, counters, draws, addresses, groups, parts })
+        Ok(ChunkLists { chunk, counters, draws, meshlet_draws, addresses, groups, parts })
     }
 }
 
 fn tally_words(groups: usize) -> usize {
-    (TALLY_JOBS + 2 * groups) * TALLY_WORDS
+    (TALLY_ROUTES + ROUTES * groups) * TALLY_WORDS
 }
 
 impl ChunkLists<'_> {
@@ -113,6 +137,12 @@ impl ChunkLists<'_> {
         let kernel = scene.kernel(BuiltIn::Scatter)?;
         self.push(kernel.bindings, phase)?;
         kernel.run_indirect(commands, &self.tally(phase, TALLY_ITEMS)?)?;
+
+        if !self.meshlet_draws.is_empty() {
+            let kernel = scene.kernel(BuiltIn::Meshlets)?;
+            self.push(kernel.bindings, phase)?;
+            kernel.run_indirect(commands, &self.tally(0, TALLY_TASKS)?)?;
+        }
         recorder.lap("cull")
     }
 
@@ -129,7 +159,7 @@ impl ChunkLists<'_> {
         let counts = Pass::record(commands, None, Some(depth), |pass| {
             for (number, group) in plan.drawn_opaque_groups() {
                 // The early depth test would write before alpha is known, and would hide overdraw.
-                let depth_write = !group.key.clips && scene.view_features & feature::OVERDRAW == 0;
+                let depth_write = !group.key.clips && scene.features & feature::OVERDRAW == 0;
                 let key = GraphicsKey {
                     variant: group.key.variant,
                     ordered: false,
@@ -154,6 +184,19 @@ impl ChunkLists<'_> {
                         &self.draws.slice(first..first + self.parts)?,
                         None,
                     )?;
+                    if !self.meshlet_draws.is_empty() {
+                        let draws = self
+                            .meshlet_draws
+                            .slice((number * DRAW_ROUTES + route) * MESHLET_ROOM..)?;
+                        let count = self
+                            .tally(phase, TALLY_ROUTES + ROUTES * number + route)?
+                            .slice(TALLY_COUNT..)?;
+                        pass.draw_indexed_indirect(
+                            &indices,
+                            &draws.slice(..MESHLET_ROOM)?,
+                            Some(&count),
+                        )?;
+                    }
                 }
             }
             Ok::<_, crate::Error>(())
@@ -176,8 +219,10 @@ impl ChunkLists<'_> {
                     .bindings
                     .set("lists.group", number as u32)?
                     .set("lists.tiled", tiled as u32)?;
-                kernel
-                    .run_indirect(commands, &self.tally(phase, TALLY_JOBS + 2 * number + tiled)?)?;
+                kernel.run_indirect(
+                    commands,
+                    &self.tally(phase, TALLY_ROUTES + ROUTES * number + DRAW_ROUTES + tiled)?,
+                )?;
             }
         }
         recorder.lap("compute raster")

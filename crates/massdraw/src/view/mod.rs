@@ -5,6 +5,7 @@ mod lists;
 mod memo;
 mod ordered;
 mod painter;
+mod queries;
 mod ranks;
 mod recorder;
 mod selection;
@@ -18,9 +19,11 @@ use massdraw_device::{Lap, Timer};
 use massdraw_memory::Shape;
 
 use self::painter::Painter;
+use self::queries::Shown;
+pub use self::queries::{Found, Hit, Pending, Ray, Touching, Volume};
 use self::recorder::Recorder;
 pub use self::settings::{DebugView, Raster, Samples, ViewSettings};
-pub use self::statistics::{PendingStatistics, Statistics};
+pub use self::statistics::Statistics;
 use crate::error::{require, within_limit};
 use crate::programs::BuiltIn;
 use crate::table::Growing;
@@ -44,6 +47,7 @@ pub struct View {
     /// What the CPU knows of the last frame.
     recorded: Statistics,
     bytes_uploaded: u64,
+    shown: Option<Shown>,
 }
 
 impl View {
@@ -58,6 +62,7 @@ impl View {
             timer: Timer::default(),
             recorded: Statistics::default(),
             bytes_uploaded: 0,
+            shown: None,
         })
     }
 
@@ -115,11 +120,9 @@ impl View {
     }
 
     /// Records a readback of the statistics of the frame that was recorded last.
-    pub fn statistics(&self, commands: &mut Commands) -> Result<PendingStatistics> {
-        Ok(PendingStatistics {
-            recorded: self.recorded,
-            counters: self.painter.statistics.read_later(commands)?,
-        })
+    pub fn statistics(&self, commands: &mut Commands) -> Result<Pending<Statistics>> {
+        let recorded = self.recorded;
+        Pending::new(commands, &self.painter.statistics, move |counters| recorded.with(counters))
     }
 
     /// The GPU time of each pass, in the newest frame that has finished with
@@ -163,6 +166,7 @@ impl View {
             _ => Some(new_picture(gpu, size)?),
         };
 
+        self.shown = None;
         let mut timer = settings.time_passes.then_some(&mut self.timer);
         timer.as_mut().map(|timer| timer.start(commands)).transpose()?;
         let scene = scene.prepare(commands)?;
@@ -198,6 +202,7 @@ impl View {
             }
         }
 
+        self.shown = Some(Shown::new(&recorder, *camera, extent(picture)));
         let texels = |texture: &Texture| extent(texture).map(u64::from).iter().product::<u64>();
         let pictures = 4 * (texels(&self.picture) + self.canvas.as_ref().map_or(0, texels));
         let before = std::mem::replace(&mut self.bytes_uploaded, recorder.scene.bytes_uploaded());

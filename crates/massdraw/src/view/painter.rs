@@ -17,7 +17,7 @@ pub(super) struct Painter {
     pub statistics: Buffer<u64>,
     lists: Lists,
     ordered: Ordered,
-    ranks: Ranks,
+    pub ranks: Ranks,
     overdraw: Growing<u32>,
 }
 
@@ -59,7 +59,7 @@ impl Painter {
             let counts = self.overdraw.scratch(recorder.commands, self.visibility.keys.len())?;
             counts.fill(recorder.commands, 0)?;
             recorder.frame.overdraw = counts.range().address();
-            recorder.scene.view_features = feature::OVERDRAW;
+            recorder.scene.features |= feature::OVERDRAW;
         }
         self.ranks.update(recorder)?;
         self.visibility.begin(recorder)?;

@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use crate::programs::BuiltIn;
 use crate::table::Growing;
 use crate::tables::feature;
-use crate::{Field, Gpu, Result};
+use crate::{Commands, Field, Gpu, Result};
 
 /// The steps of `rank.comp`.
 const BY_CREATION: u32 = 0;
@@ -35,6 +35,11 @@ impl Ranks {
 
     pub fn bytes(&self) -> u64 {
         self.keys.bytes() + self.order.bytes() + self.ranks.bytes()
+    }
+
+    /// The ranks as the last frame left them.
+    pub fn address(&self, commands: &mut Commands) -> Result<u64> {
+        crate::table::address(commands, self.ranks.buffer())
     }
 
     /// Brings the ranks up to date, and puts them in the frame.

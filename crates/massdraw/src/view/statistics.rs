@@ -2,9 +2,6 @@
 
 use std::time::Duration;
 
-use massdraw_memory::Readback;
-
-use crate::Result;
 use crate::tables::LEVELS;
 
 const COUNTERS: usize = 32;
@@ -42,7 +39,11 @@ pub struct Statistics {
     pub by_lod: [u64; LEVELS],
     /// The mesh parts of the visible instances.
     pub submeshes: u64,
-    /// Their triangles.
+    /// The meshlets of large, dense instances that were drawn.
+    pub meshlets: u64,
+    /// Those that were out of view, turned away or hidden.
+    pub culled_meshlets: u64,
+    /// The triangles of the visible instances, less those of culled meshlets.
     pub triangles: u64,
     /// Their vertices.
     pub vertices: u64,
@@ -67,29 +68,11 @@ impl Statistics {
     pub fn draws_saved(&self) -> u64 {
         self.submeshes.saturating_sub(self.draw_calls.into())
     }
-}
 
-/// A frame's [`Statistics`] on their way from the GPU.
-#[must_use = "statistics are only useful if they are polled or waited for"]
-pub struct PendingStatistics {
-    pub(super) recorded: Statistics,
-    pub(super) counters: Readback<u64>,
-}
-
-impl PendingStatistics {
-    /// The statistics if the frame has run. Never blocks.
-    pub fn poll(&self) -> Result<Option<Statistics>> {
-        Ok(self.counters.poll()?.map(|counters| self.with(counters)))
-    }
-
-    /// Blocks until the frame has run. Its commands must have been submitted.
-    pub fn wait(&self) -> Result<Statistics> {
-        Ok(self.with(self.counters.wait()?))
-    }
-
-    fn with(&self, counters: &[u64]) -> Statistics {
-        let sum = |counter: usize| counters.iter().skip(counter).step_by(COUNTERS).sum();
-        Statistics {
+    /// Adds what shaders counted.
+    pub(super) fn with(self, counters: &[u64]) -> Self {
+        let sum = |counter: usize| -> u64 { counters.iter().skip(counter).step_by(COUNTERS).sum() };
+        Self {
             visible: sum(0),
             culled_outside: sum(1),
             culled_too_small: sum(2),
@@ -102,8 +85,10 @@ impl PendingStatistics {
             submeshes: sum(9),
             triangles: sum(10),
             vertices: sum(11),
+            meshlets: sum(12),
+            culled_meshlets: sum(13) - sum(12),
             by_lod: std::array::from_fn(|level| sum(BY_LOD + level)),
-            ..self.recorded
+            ..self
         }
     }
 }

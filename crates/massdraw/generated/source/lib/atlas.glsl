@@ -8,16 +8,18 @@
 // A bit per atlas that holds anything.
 layout(constant_id = 2) const uint ATLASES = 0;
 
-// One per format: RGBA8, BC1, BC3 and BC7.
+// One per format: sRGB in RGBA8, BC1, BC3 and BC7, and plain RGBA8.
 layout(binding = 4) uniform texture2DArray atlas_0;
 layout(binding = 5) uniform texture2DArray atlas_1;
 layout(binding = 6) uniform texture2DArray atlas_2;
 layout(binding = 7) uniform texture2DArray atlas_3;
+layout(binding = 10) uniform texture2DArray atlas_4;
 
 vec4 atlasTexel(uint atlas, ivec3 at) {
     if ((ATLASES & 2) != 0 && atlas == 1) return texelFetch(atlas_1, at, 0);
     if ((ATLASES & 4) != 0 && atlas == 2) return texelFetch(atlas_2, at, 0);
     if ((ATLASES & 8) != 0 && atlas == 3) return texelFetch(atlas_3, at, 0);
+    if ((ATLASES & 16) != 0 && atlas == 4) return texelFetch(atlas_4, at, 0);
     return texelFetch(atlas_0, at, 0);
 }
 

@@ -22,20 +22,4 @@ uint increment(MutableWords counters, uint index) {
     return before;
 }
 
-// Dispatches are this many groups wide, to stay under the limit on each axis.
-const uint ROW = 8192;
-
-// Grows the indirect dispatch at `arguments.at[0..3]` to at least `groups` groups, `depth` deep.
-void growDispatch(MutableWords arguments, uint groups, uint depth) {
-    atomicMax(arguments.at[0], min(groups, ROW));
-    atomicMax(arguments.at[1], (groups + ROW - 1) / ROW);
-    arguments.at[2] = depth;
-}
-
-uint groupNumber() {
-    return gl_WorkGroupID.y * ROW + gl_WorkGroupID.x;
-}
-
-#define THREAD_NUMBER (groupNumber() * gl_WorkGroupSize.x + gl_LocalInvocationID.x)
-
 #endif

@@ -88,13 +88,16 @@ Fragment makeFragment(Instance instance, Material material, Corner at, vec3 face
         at.color, at.passed, vec4[2](material.parameters[0], material.parameters[1]));
 }
 
+// How far each corner is from a pixel's ray along clip x or y.
+vec3 offPixel(Triangle t, ivec2 pixel, int axis) {
+    vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
+    return vec3(t.a.clip[axis], t.b.clip[axis], t.c.clip[axis]) - pixelToNdc(pixel)[axis] * w;
+}
+
 // The point of a triangle under a pixel's centre. It works in homogeneous coordinates, so a
 // corner may lie behind the camera.
 Fragment fragmentAt(Triangle t, ivec2 pixel, Instance instance, Material material) {
-    vec2 ndc = pixelToNdc(pixel);
-    vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
-    vec3 x = vec3(t.a.clip.x, t.b.clip.x, t.c.clip.x) - ndc.x * w;
-    vec3 y = vec3(t.a.clip.y, t.b.clip.y, t.c.clip.y) - ndc.y * w;
+    vec3 x = offPixel(t, pixel, 0), y = offPixel(t, pixel, 1), w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
     // The weights that put the point on the pixel's ray are at right angles to both x and y.
     vec3 raw = cross(x, y), rawDx = cross(y, w), rawDy = cross(w, x);
     float total = raw.x + raw.y + raw.z;

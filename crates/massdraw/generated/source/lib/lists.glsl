@@ -4,12 +4,14 @@
 //   cull.comp      their instances that can show    -> `items`, and a count per bin
 //   allocate.comp  room in `entries` for each bin   -> `draws` and `jobs`
 //   scatter.comp   each item's parts into their bins -> `entries`
+//   meshlets.comp  the meshlets that can show       -> more `entries` and `jobs`, and `meshlet_draws`
 //
 // A bin is one part, drawn by one group of materials, along one route. Each list has room for
-// the worst case, so none can fill up.
+// the worst case, except `tasks`: an instance that finds that full is drawn whole instead.
 #ifndef LISTS_GLSL
 #define LISTS_GLSL
 
+#include "dispatch.glsl"
 #include "instance.glsl"
 
 // The first three are indirect draws that differ in which side they cull.
@@ -35,10 +37,22 @@ POINTER(8) buffer Tally {
     // For jobs: their number above their groups, so that one atomic keeps both in step.
     uint64_t jobs_and_groups;
 };
-// Then come two tallies per group of materials, for ROUTE_SMALL and ROUTE_TILED.
-const uint TALLY_CLUSTERS = 0, TALLY_ITEMS = 1, TALLY_ENTRIES = 2, TALLY_JOBS = 3;
+// After these come ROUTES tallies per group of materials: of meshlet draws, then of jobs.
+const uint TALLY_CLUSTERS = 0, TALLY_ITEMS = 1, TALLY_ENTRIES = 2, TALLY_TASKS = 3, TALLY_ROUTES = 4;
+
+// Up to TASK meshlets of one item.
+struct Task {
+    uvec2 item;
+    uint first_meshlet;
+    // A bit for each meshlet that is still to be drawn.
+    uint waiting;
+};
+const uint TASK = 32, TASKS = 4096, MESHLET_ROOM = TASK * TASKS;
+// Marks a job's part as a meshlet; and a draw's entry, after which comes one that names the meshlet.
+const uint IS_MESHLET = 1u << 30;
 
 POINTER(8) buffer Pairs { uvec2 at[]; };
+POINTER(4) buffer Tasks { Task at[]; };
 POINTER(4) buffer Jobs { Job at[]; };
 
 struct Lists {
@@ -52,6 +66,10 @@ struct Lists {
     Pairs entries;
     Draws draws;
     Jobs jobs;
+    // The late phase goes on with the early one's tasks, and so with its tally.
+    Tasks tasks;
+    Tally task_tally;
+    Draws meshlet_draws;
     uint first_span;
     uint spans;
     uint cluster_count;
@@ -68,12 +86,37 @@ uint packItem(uint span, uint step, uint route, uint level) {
     return span << 8 | step << 6 | route << 3 | level;
 }
 
+Part partAt(uint index) {
+    return index < IS_MESHLET ? frame.parts + index : Part(frame.meshlets + (index - IS_MESHLET));
+}
+
+Tally routeTally(uint group, uint route) {
+    return lists.tallies + (TALLY_ROUTES + group * ROUTES + route);
+}
+
+uint firstJob(uint group, uint route) {
+    return (2 * group + route - ROUTE_SMALL) * (frame.part_count + (frame.meshlet_count > 0 ? MESHLET_ROOM : 0));
+}
+
+void addJob(uint group, uint route, uint part, uint firstEntry, uint entries) {
+    // A chunk has under 2^35 triangles, so under 2^28 groups and one more per job.
+    uint groups = uint((uint64_t(entries) * partAt(part).triangles + RASTER_GROUP - 1) / RASTER_GROUP);
+    Tally tally = routeTally(group, route);
+    uvec2 before = unpackUint2x32(atomicAdd(tally.jobs_and_groups, 1ul << 32 | groups));
+    lists.jobs.at[firstJob(group, route) + before.y] = Job(before.x, part, firstEntry, entries);
+    uvec2 tiles = (frame.size + TILE - 1) / TILE;
+    growDispatch(MutableWords(tally), before.x + groups, route == ROUTE_TILED ? tiles.x * tiles.y : 1);
+}
+
+uint routeOfPart(uint item, Material material) {
+    uint route = (item >> 3) & 7;
+    return route < DRAW_ROUTES && (material.flags & DOUBLE_SIDED) != 0 ? ROUTE_BOTH_SIDES : route;
+}
+
 // The counter for one part of an item, or NONE if its material is drawn in order instead.
 uint counterOf(uint item, uint part, Material material) {
     if (material.group >= frame.opaque_groups) return NONE;
-    uint route = (item >> 3) & 7;
-    if (route < DRAW_ROUTES && (material.flags & DOUBLE_SIDED) != 0) route = ROUTE_BOTH_SIDES;
-    return ((material.group * ROUTES + route) * frame.part_count + part) * STEPS + ((item >> 6) & 3);
+    return ((material.group * ROUTES + routeOfPart(item, material)) * frame.part_count + part) * STEPS + ((item >> 6) & 3);
 }
 
 #endif

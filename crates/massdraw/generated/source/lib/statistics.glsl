@@ -3,10 +3,11 @@
 #define STATISTICS_GLSL
 
 #include "atomics.glsl"
+#include "dispatch.glsl"
 
 const uint VISIBLE = 0, OUTSIDE = 1, BETWEEN_PIXELS = 2, OCCLUDED = 3, TOO_FAR = 4,
     CLUSTER_OUTSIDE = 5, CLUSTER_OCCLUDED = 6, BY_HARDWARE = 7, BY_COMPUTE = 8, SUBMESHES = 9,
-    TRIANGLES = 10, VERTICES = 11, BY_LOD = 16, STATISTICS = 32;
+    TRIANGLES = 10, VERTICES = 11, MESHLETS = 12, MESHLETS_TESTED = 13, BY_LOD = 16, STATISTICS = 32;
 // Groups spread their atomics over this many copies, which the CPU adds up.
 const uint STATISTICS_COPIES = 64;
 

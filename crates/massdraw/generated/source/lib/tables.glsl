@@ -58,6 +58,16 @@ POINTER(4) readonly buffer Part {
 };
 const uint HAS_NORMAL = 1, HAS_SHORT_UV = 2, HAS_FLOAT_UV = 4, HAS_COLOR = 8;
 
+// A run of neighbouring triangles in a part. It starts with a `Part` that holds just that run.
+POINTER(4) readonly buffer Meshlet {
+    uint part[9];
+    vec3 center;
+    vec3 half_size;
+    // A cone around the normals of its faces: the axis, and the sine of the half angle.
+    vec3 cone_axis;
+    float cone_cutoff;
+};
+
 POINTER(4) readonly buffer Lod {
     uint first_part;
     uint parts;
@@ -66,13 +76,16 @@ POINTER(4) readonly buffer Lod {
     // How far it strays from the full model, in the model's units.
     float error;
     float longest_edge;
+    // A dense level is also cut into meshlets.
+    uint first_meshlet;
+    uint meshlets;
 };
 
 POINTER(4) readonly buffer Model {
     vec3 center;
     vec3 half_size;
-    // The most that any of its own materials displaces a vertex.
-    float displacement;
+    // As in `Material`: the most of any of its own.
+    vec2 displacement;
     float draw_distance;
     uint first_lod;
     uint lods;
@@ -87,7 +100,8 @@ POINTER(4) readonly buffer Material {
     mat3x2 uv_transform;
     uint texture;
     float cutoff;
-    float displacement;
+    // How far it moves a vertex, and how much of that a coarser mesh can miss.
+    vec2 displacement;
     uint flags;
     // Its place in the order of drawing. Materials of one group share pipelines.
     uint group;
@@ -175,6 +189,7 @@ struct Frame {
     Model models;
     Lod lods;
     Part parts;
+    Meshlet meshlets;
     Material materials;
     Region regions;
     Level levels;
@@ -197,6 +212,8 @@ struct Frame {
     mat4 world_to_clip;
     // How far each clip coordinate can move for one unit in the world.
     vec4 clip_scale;
+    // The point that every ray of the camera passes through. Its w is 0 if they are parallel.
+    vec4 focus;
     vec4 background;
     // The camera's right, up and back.
     mat3 camera_axes;
@@ -226,6 +243,8 @@ struct Frame {
     uint layered_count;
     // The groups below this go through the visibility buffer; the rest are drawn in order.
     uint opaque_groups;
+    uint meshlet_count;
+    uint padding;
 };
 // Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };

@@ -1,7 +1,7 @@
 // What passes from a vertex shader to a fragment shader. The includer defines VARYING as in or out.
 #include "geometry.glsl"
 
-// The span, the instance and the part.
+// The span, the instance and the material.
 layout(location = 0) flat VARYING uvec3 source;
 layout(location = 1) VARYING vec3 cornerOffset;
 layout(location = 2) VARYING vec3 cornerNormal;

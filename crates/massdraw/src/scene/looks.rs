@@ -1,72 +1,14 @@
-//! Adding models, materials and textures.
-
-use std::path::Path;
+//! Adding and changing materials and textures.
 
 use massdraw_assets::{AlphaMode, MaterialData, TextureRef};
 
-use super::geometry::Level;
 use super::materials::MaterialEntry;
 use crate::error::require;
-use crate::{
-    Blend, Error, Image, Material, MaterialId, Mesh, Model, ModelId, Result, Scene, Sheet,
-};
+use crate::{Blend, Error, Image, Material, MaterialId, Model, Result, Scene, Sheet};
 use crate::{TextureId, TextureOptions};
 
-/// Models, materials and textures. They stay for the life of the scene.
+/// Materials and textures. They stay for the life of the scene.
 impl Scene {
-    /// Reads a glTF, GLB or OBJ file, with its materials and textures.
-    pub fn load_model(&mut self, path: impl AsRef<Path>) -> Result<ModelId> {
-        self.add_model(&Model::load(path)?)
-    }
-
-    /// Adds a model, with its materials and textures.
-    pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
-        let materials: Vec<_> = model
-            .materials
-            .iter()
-            .map(|data| self.import_material(model, data))
-            .collect::<Result<_>>()?;
-        let parts = model.parts.iter().map(|part| {
-            let unknown = Error::Invalid("a part names a material that its model lacks");
-            Ok((&part.mesh, *materials.get(part.material).ok_or(unknown)?))
-        });
-        self.add_parts(&parts.collect::<Result<Vec<_>>>()?)
-    }
-
-    /// Adds a model of one mesh, which is white and lit unless a batch or instance says otherwise.
-    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<ModelId> {
-        self.add_parts(&[(mesh, MaterialId::NONE)])
-    }
-
-    /// Adds a model of several meshes, each with its material.
-    pub fn add_parts(&mut self, parts: &[(&Mesh, MaterialId)]) -> Result<ModelId> {
-        self.add_levels(&[Level { error: 0.0, parts: parts.to_vec() }])
-    }
-
-    pub(super) fn add_levels(&mut self, levels: &[Level<'_>]) -> Result<ModelId> {
-        for (mesh, material) in levels.iter().flat_map(|level| &level.parts) {
-            mesh.validate()?;
-            material.index(self.materials.len())?;
-        }
-        self.replan();
-        self.geometry.add(levels)
-    }
-
-    /// The least and the greatest corner of the box around a model.
-    pub fn bounds(&self, model: ModelId) -> Result<(glam::Vec3, glam::Vec3)> {
-        let row = &self.geometry.models[model.index(self.geometry.models.len())?].row;
-        Ok((row.center - row.half_size, row.center + row.half_size))
-    }
-
-    /// Stops drawing a model's instances beyond `distance` from the camera.
-    pub fn set_draw_distance(&mut self, model: ModelId, distance: f32) -> Result<()> {
-        require(distance >= 0.0, "a draw distance cannot be negative or NaN")?;
-        let index = model.index(self.geometry.models.len())?;
-        self.geometry.models[index].row.draw_distance = distance;
-        self.reshape();
-        Ok(())
-    }
-
     /// Adds a material. A variant of a custom shader is compiled now, unless it was before.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
         let entry = self.material_entry(material)?;
@@ -86,7 +28,8 @@ impl Scene {
     /// Replaces a material. Only its row of the table is uploaded.
     pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<()> {
         let (index, entry) = (id.index(self.materials.len())?, self.material_entry(material)?);
-        if entry.material.displacement != self.materials[index].material.displacement {
+        // Below the best quality, other rows may stand for this material, and this row for another.
+        if self.quality_level > 0 || entry.displacement() != self.materials[index].displacement() {
             self.reshape();
         }
         let prepared = self.prepared.get_mut();
@@ -99,6 +42,23 @@ impl Scene {
         }
         self.materials[index] = entry;
         Ok(())
+    }
+
+    /// Draws each material as the one that it names for `level` in [`Material::cheaper`], if any.
+    /// Level 0, the default, is the best.
+    pub fn set_quality_level(&mut self, level: usize) {
+        self.quality_level = level;
+        self.reshape();
+    }
+
+    pub(super) fn drawn_material(&self, id: MaterialId) -> &MaterialEntry {
+        let stand_in = self.materials[id.0 as usize]
+            .material
+            .cheaper
+            .iter()
+            .take(self.quality_level)
+            .next_back();
+        &self.materials[stand_in.unwrap_or(&id).0 as usize]
     }
 
     /// Packs an image, with its mip levels, into the scene's atlas for its format.
@@ -120,11 +80,20 @@ impl Scene {
             (0.0..f32::INFINITY).contains(&material.displacement),
             "a displacement must be finite and not negative",
         )?;
+        require(
+            material.detail_displacement.is_none_or(|it| it >= 0.0),
+            "a detail displacement cannot be negative or NaN",
+        )?;
+        material.cheaper.iter().try_for_each(|id| id.index(self.materials.len()).map(drop))?;
         let variant = self.shaders.variant(&self.gpu, material.shader, &material.keywords)?;
         Ok(MaterialEntry::new(material, variant))
     }
 
-    fn import_material(&mut self, model: &Model, data: &MaterialData) -> Result<MaterialId> {
+    pub(super) fn import_material(
+        &mut self,
+        model: &Model,
+        data: &MaterialData,
+    ) -> Result<MaterialId> {
         let cutoff = if let AlphaMode::Mask(cutoff) = data.alpha { Some(cutoff) } else { None };
         let mut import = |texture: &TextureRef| {
             let image = model

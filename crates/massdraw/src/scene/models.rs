@@ -1,0 +1,120 @@
+//! Adding models.
+
+use std::path::Path;
+
+use massdraw_assets::{AlphaMode, MaterialData, MeshReport, Part};
+
+use crate::error::require;
+use crate::{LevelOfDetail, MaterialId, Mesh, Model, ModelId, Result, Scene};
+
+/// Models. They stay for the life of the scene.
+///
+/// Except through [`add_levels`](Self::add_levels), meshes are welded and reordered for speed, and
+/// get levels of detail unless they bring their own.
+impl Scene {
+    /// Reads a glTF, GLB or OBJ file, with its materials and textures.
+    pub fn load_model(&mut self, path: impl AsRef<Path>) -> Result<ModelId> {
+        self.add_model(&Model::load(path)?)
+    }
+
+    /// Adds a model, with its materials and textures.
+    pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
+        model.validate()?;
+        let materials: Vec<_> = model
+            .materials
+            .iter()
+            .map(|data| self.import_material(model, data))
+            .collect::<Result<_>>()?;
+        self.add_optimised(
+            Model {
+                parts: model.parts.clone(),
+                lods: model.lods.clone(),
+                animation: model.animation.clone(),
+                ..Model::default()
+            },
+            &materials,
+        )
+    }
+
+    /// Adds a model of one mesh, which is white and lit unless a batch or instance says otherwise.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<ModelId> {
+        self.add_parts(&[(mesh, MaterialId::NONE)])
+    }
+
+    /// Adds a model of several meshes, each with its material.
+    pub fn add_parts(&mut self, parts: &[(&Mesh, MaterialId)]) -> Result<ModelId> {
+        self.check_parts(parts)?;
+        let materials: Vec<_> = parts.iter().map(|(_, material)| *material).collect();
+        let parts = parts
+            .iter()
+            .enumerate()
+            .map(|(material, (mesh, _))| Part { mesh: (*mesh).clone(), material });
+        self.add_optimised(Model { parts: parts.collect(), ..Model::default() }, &materials)
+    }
+
+    /// Adds a model of one to eight levels of detail, finest first, exactly as they are.
+    pub fn add_levels(&mut self, levels: &[LevelOfDetail<'_>]) -> Result<ModelId> {
+        require(
+            !levels.is_empty() && levels.is_sorted_by(|a, b| a.error <= b.error),
+            "a model needs levels whose errors rise",
+        )?;
+        levels.iter().try_for_each(|level| self.check_parts(&level.parts))?;
+        let keeps_order = self.any_in_order(
+            levels.iter().flat_map(|level| &level.parts).map(|(_, material)| *material),
+        );
+        self.replan();
+        self.geometry.add(levels, keeps_order)
+    }
+
+    /// What optimising a model's meshes did, and how many vertices its seams and hard edges add.
+    pub fn mesh_report(&self, model: ModelId) -> Result<MeshReport> {
+        Ok(self.geometry.models[model.index(self.geometry.models.len())?].report)
+    }
+
+    /// The least and the greatest corner of the box around a model.
+    pub fn bounds(&self, model: ModelId) -> Result<(glam::Vec3, glam::Vec3)> {
+        let row = &self.geometry.models[model.index(self.geometry.models.len())?].row;
+        Ok((row.center - row.half_size, row.center + row.half_size))
+    }
+
+    /// Stops drawing a model's instances beyond `distance` from the camera.
+    pub fn set_draw_distance(&mut self, model: ModelId, distance: f32) -> Result<()> {
+        require(distance >= 0.0, "a draw distance cannot be negative or NaN")?;
+        let index = model.index(self.geometry.models.len())?;
+        self.geometry.models[index].row.draw_distance = distance;
+        self.reshape();
+        Ok(())
+    }
+
+    /// A part's material is its index in `materials`.
+    fn add_optimised(&mut self, mut model: Model, materials: &[MaterialId]) -> Result<ModelId> {
+        // Optimising asks only whether a material blends.
+        let stand_in = |&id| MaterialData {
+            alpha: if self.any_in_order([id]) { AlphaMode::Blend } else { AlphaMode::Opaque },
+            ..MaterialData::default()
+        };
+        model.materials = materials.iter().map(stand_in).collect();
+        let report = model.optimise();
+        model.generate_lods();
+        let coarser = model.lods.iter().map(|lod| (lod.error, &lod.parts));
+        let levels =
+            [(0.0, &model.parts)].into_iter().chain(coarser).map(|(error, parts)| LevelOfDetail {
+                error,
+                parts: parts.iter().map(|part| (&part.mesh, materials[part.material])).collect(),
+            });
+        let id = self.add_levels(&levels.collect::<Vec<_>>())?;
+        self.geometry.models[id.0 as usize].report = report;
+        Ok(id)
+    }
+
+    fn check_parts(&self, parts: &[(&Mesh, MaterialId)]) -> Result<()> {
+        parts.iter().try_for_each(|(mesh, material)| {
+            material.index(self.materials.len()).and(Ok(mesh.validate()?))
+        })
+    }
+
+    /// Transparent triangles blend in the order that their author gave them, which must stay.
+    fn any_in_order(&self, materials: impl IntoIterator<Item = MaterialId>) -> bool {
+        materials.into_iter().any(|id| self.materials[id.0 as usize].needs_sorting())
+    }
+}

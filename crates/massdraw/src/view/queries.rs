@@ -1,0 +1,301 @@
+//! Asking the GPU where instances are, without a stall.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use massdraw_memory::Readback;
+
+use super::recorder::Recorder;
+use crate::error::{require, within_limit};
+use crate::programs::BuiltIn;
+use crate::scene::{Plan, Ready};
+use crate::table::address;
+use crate::tables::{Frame, feature};
+use crate::{BatchId, Buffer, Camera, Commands, Error, Result, Scene, View};
+
+/// Every device can dispatch this many groups along z.
+const MOST_RAYS: u64 = 65_535;
+
+/// An instance that a query found. [`Scene::handle_of`] gives its handle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Found {
+    /// Its batch.
+    pub batch: BatchId,
+    /// Its index in the batch.
+    pub index: usize,
+    /// The scene's revision when the query was made.
+    pub(crate) revision: u64,
+}
+
+/// A half line, or a part of one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: Vec3,
+    /// Where it points, at any length but zero.
+    pub direction: Vec3,
+    /// How far it goes, which may be infinite.
+    pub reach: f32,
+}
+
+/// Where a ray met a triangle.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    /// The triangle's instance.
+    pub instance: Found,
+    /// How far along the ray it is.
+    pub distance: f32,
+}
+
+/// A region of the world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Volume {
+    /// A centre and a radius.
+    Sphere(Vec3, f32),
+    /// The least and the greatest corner.
+    Box(Vec3, Vec3),
+}
+
+/// The instances whose bounds touch a [`Volume`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Touching {
+    /// As many of them as there was room for, by batch and index.
+    pub instances: Vec<Found>,
+    /// How many there are in all.
+    pub total: usize,
+}
+
+/// An answer on its way from the GPU.
+#[must_use = "an answer is only useful if it is polled or waited for"]
+pub struct Pending<T> {
+    words: Readback<u64>,
+    decode: Box<Decode<T>>,
+}
+
+type Decode<T> = dyn Fn(&[u64]) -> T + Send + Sync;
+
+impl<T> Pending<T> {
+    pub(super) fn new(
+        commands: &mut Commands,
+        words: &Buffer<u64>,
+        decode: impl Fn(&[u64]) -> T + Send + Sync + 'static,
+    ) -> Result<Self> {
+        Ok(Self { words: words.read_later(commands)?, decode: Box::new(decode) })
+    }
+
+    /// The answer if it has arrived. Never blocks.
+    pub fn poll(&self) -> Result<Option<T>> {
+        Ok(self.words.poll()?.map(&self.decode))
+    }
+
+    /// Blocks until the answer has arrived. Its commands must have been submitted.
+    pub fn wait(&self) -> Result<T> {
+        Ok((self.decode)(self.words.wait()?))
+    }
+}
+
+/// What a view last drew.
+pub(super) struct Shown {
+    roll: Roll,
+    camera: Camera,
+    picture: [u32; 2],
+    frame: Frame,
+}
+
+impl Shown {
+    pub fn new(recorder: &Recorder<'_>, camera: Camera, picture: [u32; 2]) -> Self {
+        Self { roll: Roll::of(&recorder.scene), camera, picture, frame: recorder.frame }
+    }
+}
+
+/// Who was in which slot at one moment.
+#[derive(Clone)]
+struct Roll {
+    batches: Arc<[(BatchId, u32)]>,
+    /// The number of slots, and of layered ones.
+    slots: [u32; 2],
+    revision: u64,
+}
+
+impl Roll {
+    fn of(scene: &Ready<'_>) -> Self {
+        let Plan { first_slots, slots, layered, .. } = &*scene.plan;
+        Self {
+            batches: first_slots.clone(),
+            slots: [*slots, *layered],
+            revision: scene.scene.revision,
+        }
+    }
+
+    fn find(&self, slot: u32) -> Option<Found> {
+        let &(batch, first) =
+            self.batches[..self.batches.partition_point(|it| it.1 <= slot)].last()?;
+        (slot < self.slots[0]).then_some(Found {
+            batch,
+            index: (slot - first) as usize,
+            revision: self.revision,
+        })
+    }
+}
+
+/// Queries. They see the instances as they are at this point in `commands`, in the view's layers.
+/// Positions are relative to the [origin](Camera::origin) of the last frame's camera, which
+/// billboards also face. A custom material's functions are not run, except that picking sees what
+/// they did to opaque and cutout surfaces.
+impl View {
+    /// Finds the nearest instance under a pixel of the frame that was recorded last, counted from
+    /// the top left. Call it before instances or batches are added or removed.
+    pub fn pick(
+        &self,
+        commands: &mut Commands,
+        scene: &Scene,
+        pixel: [u32; 2],
+    ) -> Result<Pending<Option<Found>>> {
+        let mut scene = scene.prepare(commands)?;
+        let roll = Roll::of(&scene);
+        let shown = self
+            .shown
+            .as_ref()
+            .filter(|it| (&it.roll.batches, it.roll.slots) == (&roll.batches, roll.slots));
+        let Shown { roll, camera, picture, frame } = shown.ok_or(Error::Invalid(
+            "picking needs a frame of the scene's present batches; render first",
+        ))?;
+        require(
+            pixel[0] < picture[0] && pixel[1] < picture[1],
+            "the pixel to pick is outside the picture",
+        )?;
+        let [x, y] =
+            [0, 1].map(|axis| (2 * pixel[axis] + 1) * frame.size[axis] / (2 * picture[axis]));
+
+        let (key, at) = (Buffer::zeroed(commands.gpu(), 1)?, (y * frame.size[0] + x) as usize);
+        self.painter.visibility.keys.slice(at..=at)?.copy_to(commands, &key)?;
+        let placed = scene.frame().with_settings(commands.gpu(), &self.settings).with_camera(
+            camera,
+            *picture,
+            frame.size,
+            Vec2::ZERO,
+        )?;
+        if scene.plan.groups[placed.opaque_groups as usize..]
+            .iter()
+            .any(|group| !group.members.is_empty())
+        {
+            let ranks = self.painter.ranks.address(commands)?;
+            scene.set_frame(commands, &Frame { ranks, ..placed })?;
+            run(&mut scene, commands, BuiltIn::Pick, &[x as f32, y as f32, 0.0], &key, 1)?;
+        }
+        let roll = roll.clone();
+        Pending::new(commands, &key, move |key| roll.find((key[0] as u32).checked_sub(1)?))
+    }
+
+    /// Finds the nearest triangle along each ray, at full detail and from either side. The time
+    /// is proportional to rays times instances.
+    pub fn cast_rays(
+        &self,
+        commands: &mut Commands,
+        scene: &Scene,
+        rays: &[Ray],
+    ) -> Result<Pending<Vec<Option<Hit>>>> {
+        within_limit("the number of rays in one query", rays.len() as u64, MOST_RAYS)?;
+        let mut inputs = Vec::new();
+        for ray in rays {
+            let direction = ray
+                .direction
+                .try_normalize()
+                .filter(|_| ray.origin.is_finite() && ray.reach >= 0.0);
+            let direction = direction.ok_or(Error::Invalid(
+                "a ray needs a finite origin, a direction, and a reach of zero or more",
+            ))?;
+            inputs.extend(
+                ray.origin
+                    .to_array()
+                    .into_iter()
+                    .chain(direction.to_array())
+                    .chain([ray.reach.min(f32::MAX)]),
+            );
+        }
+        let (mut scene, nearest) =
+            (self.prepare_query(commands, scene)?, Buffer::zeroed(commands.gpu(), rays.len())?);
+        run(&mut scene, commands, BuiltIn::Rays, &inputs, &nearest, rays.len() as u32)?;
+        let roll = Roll::of(&scene);
+        let hit = move |word: &u64| {
+            Some(Hit {
+                instance: roll.find(!*word as u32)?,
+                distance: f32::from_bits((!*word >> 32) as u32),
+            })
+        };
+        Pending::new(commands, &nearest, move |words| words.iter().map(&hit).collect())
+    }
+
+    /// Lists up to `room` of the instances whose bounding boxes touch `volume`.
+    pub fn touching(
+        &self,
+        commands: &mut Commands,
+        scene: &Scene,
+        volume: Volume,
+        room: usize,
+    ) -> Result<Pending<Touching>> {
+        let (center, half_size, radius) = match volume {
+            Volume::Sphere(center, radius) => (center, Vec3::ZERO, radius),
+            Volume::Box(low, high) => (low.midpoint(high), (high - low) / 2.0, 0.0),
+        };
+        let inputs = [&center.to_array()[..], &half_size.to_array(), &[radius]].concat();
+        require(
+            inputs.iter().all(|it| it.is_finite()) && half_size.min_element().min(radius) >= 0.0,
+            "a volume must be finite, and not inside out",
+        )?;
+        let mut scene = self.prepare_query(commands, scene)?;
+        let list = Buffer::zeroed(commands.gpu(), 1 + room.min(scene.plan.slots as usize))?;
+        run(&mut scene, commands, BuiltIn::Touching, &inputs, &list, 1)?;
+        let roll = Roll::of(&scene);
+        Pending::new(commands, &list, move |words| {
+            let (total, mut slots) = (words[0] as usize, words[1..].to_vec());
+            slots.truncate(total);
+            slots.sort_unstable();
+            Touching {
+                instances: slots.into_iter().filter_map(|slot| roll.find(slot as u32)).collect(),
+                total,
+            }
+        })
+    }
+
+    fn prepare_query<'a>(&self, commands: &mut Commands, scene: &'a Scene) -> Result<Ready<'a>> {
+        let (camera, size) = self
+            .shown
+            .as_ref()
+            .map_or((Camera::pixels(), self.size()), |it| (it.camera, it.picture));
+        let mut scene = scene.prepare(commands)?;
+        // The 2D order is a matter of depth on screen, not of place in the world.
+        scene.features &= !feature::LAYERED;
+        let frame = scene.frame().with_settings(commands.gpu(), &self.settings).with_camera(
+            &camera,
+            size,
+            size,
+            Vec2::ZERO,
+        )?;
+        scene.set_frame(commands, &Frame { point_scale: 1.0, ..frame })?;
+        Ok(scene)
+    }
+}
+
+/// Runs a thread per slot, `depth` times.
+fn run(
+    scene: &mut Ready<'_>,
+    commands: &mut Commands,
+    program: BuiltIn,
+    inputs: &[f32],
+    results: &Buffer<u64>,
+    depth: u32,
+) -> Result<()> {
+    let (slots, batches) = (scene.plan.slots, scene.plan.members.len() as u32);
+    let inputs = Buffer::from_slice(commands.gpu(), inputs)?;
+    let kernel = scene.kernel(program)?;
+    kernel
+        .bindings
+        .set("inputs", address(commands, &inputs)?)?
+        .set("results", address(commands, results)?)?;
+    kernel
+        .bindings
+        .set("batches", batches)?
+        .set("count", results.len().saturating_sub(1) as u32)?;
+    kernel.run_deep(commands, slots, depth)
+}

@@ -1,0 +1,37 @@
+#version 460
+// Finds the nearest of what is drawn in order at one pixel, as a key. The visibility buffer
+// already knows the rest.
+#define WALKS_TRIANGLES
+#include "lib/queries.glsl"
+
+// Fainter than this, a transparent surface lets a pick through.
+const float LEAST_ALPHA = 0.02;
+
+ivec2 pixel;
+
+bool visitsMaterial(Material material) {
+    return material.group >= frame.opaque_groups;
+}
+
+void visitTriangle(uint slot, Instance instance, Material material, Triangle t) {
+    vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w), raw = cross(offPixel(t, pixel, 0), offPixel(t, pixel, 1));
+    float area = dot(raw, w), depth = dot(raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
+    if (!all(greaterThanEqual(raw / area, vec3(0.0))) || !(depth >= 0.0 && depth <= 1.0)) return;
+    if ((material.flags & DOUBLE_SIDED) == 0 && (area < 0.0) != isMirrored(instance)) return;
+    float opacity = colorAt(fragmentAt(t, pixel, instance, material), instance, material).a;
+    bool shows = (material.flags & CUTOUT) != 0 ? passesCutoff(opacity, instance, material) : opacity >= LEAST_ALPHA;
+    if (has(instance, LAYERED)) depth = instance.fixedDepth;
+    if (shows) atomicMax(query.results.at[0], uint64_t(depthCode(depth)) << 36 | (slot + 1));
+}
+
+void main() {
+    pixel = ivec2(inputVector(0));
+    uint level = NONE;
+    Instance instance;
+    if (findInstance(THREAD_NUMBER, instance)) {
+        Fate fate = fateOf(instance, false);
+        Footprint f = fate.footprint;
+        if (f.verdict == VISIBLE && pixel == clamp(pixel, f.low, f.high)) level = fate.level;
+    }
+    walkTriangles(level);
+}
