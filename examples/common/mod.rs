@@ -1,0 +1,33 @@
+//! What several examples share. Each includes it with `#[path = "../common/mod.rs"] mod common;`.
+#![allow(dead_code, reason = "no one example uses all of it")]
+
+pub mod in_place;
+pub mod models;
+pub mod scatter;
+pub mod shapes;
+pub mod terrain;
+
+use massdraw::gpgpu::{CompileOptions, ComputeShader};
+use massdraw::{Gpu, MaterialShader};
+use massdraw_viewer::Result;
+
+/// Embedded, like the examples' own shaders, so that a binary runs anywhere.
+const HEADERS: &[(&str, &str)] = &[
+    ("common/haze.glsl", include_str!("haze.glsl")),
+    ("common/noise.hlsl", include_str!("noise.hlsl")),
+];
+
+/// Compiles a `.compute` file that may include the headers in this folder.
+pub fn compute_shader(
+    gpu: &Gpu,
+    name: &str,
+    text: &str,
+    options: CompileOptions,
+) -> Result<ComputeShader> {
+    Ok(ComputeShader::from_source_with(gpu, name, text, &options.headers(HEADERS))?)
+}
+
+/// A custom material that may include the headers in this folder.
+pub fn material_shader(name: &str, text: &str) -> MaterialShader {
+    MaterialShader::from_source_with(name, text, CompileOptions::default().headers(HEADERS))
+}
