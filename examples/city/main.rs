@@ -1,0 +1,118 @@
+//! A flight down an avenue, among a million buildings. Nearly all of them are hidden by the
+//! nearest few, which `--no-occlusion` shows the cost of.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod towers;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use bytemuck::{Pod, Zeroable};
+use clap::Parser;
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
+use massdraw::{Color, Material, Mesh, ModelId, Scaled, Scene, instance_layout};
+use massdraw_viewer::{Flags, Orbit, Result, Viewer};
+
+use crate::common::models::load_fitted;
+use crate::common::scatter::{Grid, gradient, noise, random};
+
+/// Lengths are in metres. A block is a square of lots, with a street along each side.
+const LOT: f32 = 22.0;
+const LOTS_ALONG_BLOCK: f32 = 4.0;
+const STREET: f32 = 32.0;
+const BLOCK: f32 = LOTS_ALONG_BLOCK * LOT + STREET;
+const METRES_PER_SECOND: f32 = 18.0;
+const HAZE: Vec3 = vec3(0.78, 0.42, 0.3);
+const WALLS: [[u8; 3]; 5] =
+    [[150, 85, 70], [205, 170, 135], [215, 205, 190], [125, 135, 150], [70, 95, 125]];
+
+/// A street-level flight through a million buildings
+#[derive(Parser)]
+struct Args {
+    /// A glTF, GLB or OBJ file to use as a building; may be repeated
+    #[arg(long, value_name = "FILE")]
+    model: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Building {
+    position: Vec3,
+    size: Vec3,
+    color: Color,
+    model: ModelId,
+}
+instance_layout!(Building { position: Position, size: Scale, color: Color, model: Model });
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    Viewer::main("city", &args.flags, |viewer| city(viewer, &args))
+}
+
+fn city(viewer: &mut Viewer, args: &Args) -> Result {
+    let (count, storage) = (viewer.instances(1 << 20, 1 << 16), args.flags.storage);
+    let mut scene = Scene::new(&viewer.gpu)?;
+    let shader = scene.add_shader(common::material_shader("city.glsl", include_str!("city.glsl")));
+    let style =
+        |keyword: &str| Material { shader, keywords: vec![keyword.into()], ..Material::default() };
+
+    let models: Vec<_> = if args.model.is_empty() {
+        let facade = scene.add_material(style("FACADE"))?;
+        towers::meshes().map(|mesh| Ok(scene.add_parts(&[(&mesh, facade)])?)).collect::<Result<_>>()
+    } else {
+        let (footprint, plain) = (|size: Vec3| size.xz().max_element(), style("PLAIN"));
+        args.model.iter().map(|path| load_fitted(&mut scene, path, footprint, &plain)).collect()
+    }?;
+    let grid = Grid::holding(count);
+    let buildings = scene.add_batch_with(storage, ModelId::NONE, count, |number| {
+        let tower = tower(number, grid, &models);
+        // A user's model keeps its own colours and proportions.
+        let as_given = Building { size: Vec3::splat(LOT), color: Color::WHITE, ..tower };
+        if args.model.is_empty() { tower } else { as_given }
+    })?;
+    // A model's front is its +z, and should face the camera.
+    scene.batch_mut(buildings)?.mesh_transform = Mat4::from_rotation_y(std::f32::consts::PI);
+
+    let edge = grid.edge() / LOTS_ALONG_BLOCK * BLOCK;
+    let streets = scene.add_material(style("STREETS"))?;
+    let ground = scene.add_parts(&[(&Mesh::plane(1), streets)])?;
+    let whole_city = Scaled { position: Vec3::ZERO, scale: edge + STREET };
+    scene.add_batch_in(storage, ground, &[whole_city])?;
+
+    scene.set_uniform(shader, "block", BLOCK)?;
+    scene.set_uniform(shader, "street", STREET)?;
+    scene.set_uniform(shader, "hazeColor", HAZE)?;
+    scene.set_uniform(shader, "hazeDistance", 1900f32)?;
+    scene.light.to_sun = vec3(0.7, 0.22, -0.4);
+    scene.light.sun = vec3(1.0, 0.5, 0.25);
+    scene.light.ambient = vec3(0.09, 0.12, 0.26);
+    viewer.view.settings.background = HAZE.extend(1.0);
+
+    // The orbit turns and zooms as usual, around a point that flies along the middle avenue.
+    viewer.orbit = Orbit::new(vec3(-3.0, 5.0, -20.0), vec3(-0.5, 9.5, 0.0));
+    viewer.run(|frame| {
+        let flown = (METRES_PER_SECOND * frame.time) % (0.5 * edge);
+        let origin = Vec3::Z * (flown + 1.05 * BLOCK - 0.5 * edge);
+        frame.camera.view *= Mat4::from_translation(-origin);
+        scene.time = frame.time;
+        frame.draw(&scene)
+    })
+}
+
+/// Heights follow the district, and a few towers stand far above their neighbours.
+fn tower(number: usize, grid: Grid, models: &[ModelId]) -> Building {
+    let (lot, dice, look) = (grid.cell(number), random(number, 0), random(number, 1));
+    let at = (lot + 0.5) * LOT + ((lot / LOTS_ALONG_BLOCK).floor() + 0.5) * STREET;
+    let downtown = noise(at / 700.0);
+    let height = 12.0 + (15.0 + 30.0 * downtown) * dice.x + 170.0 * downtown * dice.y.powi(7);
+    let footprint = LOT * (Vec2::splat(0.85) + 0.14 * Vec2::new(dice.z, dice.w));
+    Building {
+        position: vec3(at.x, 0.0, at.y),
+        size: vec3(footprint.x, height, footprint.y),
+        color: gradient(&WALLS, 0.75 * look.x + height / 250.0),
+        model: models[(look.y * models.len() as f32) as usize % models.len()],
+    }
+}

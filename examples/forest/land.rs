@@ -1,0 +1,105 @@
+//! Where everything stands. Lengths are in metres.
+
+use std::f32::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Quat, Vec2, Vec3, Vec4Swizzles, vec3};
+use massdraw::{Color, ModelId, instance_layout};
+
+use crate::common::scatter::{Grid, gradient, noise, random};
+use crate::common::terrain::Terrain;
+use crate::species::Species;
+
+const TREE_SPACING: f32 = 7.0;
+/// The radius of the treeless hilltop in the middle, and of the grass on it.
+const CLEARING: f32 = 55.0;
+const MEADOW: f32 = 60.0;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Thing {
+    position: Vec3,
+    rotation: [f32; 4],
+    size: Vec3,
+    color: Color,
+    model: ModelId,
+}
+instance_layout!(Thing {
+    position: Position,
+    rotation: Rotation,
+    size: Scale,
+    color: Color,
+    model: Model
+});
+
+pub struct Land {
+    pub terrain: Terrain,
+    /// How far the forest goes from the middle. More trees make it wider, not denser.
+    pub reach: f32,
+    trees: Grid,
+    rocks: Grid,
+    blades: Grid,
+}
+
+impl Land {
+    pub fn new(trees: usize, rocks: usize, blades: usize) -> Self {
+        let [trees, rocks, blades] = [trees, rocks, blades].map(Grid::holding);
+        let reach = (0.5 * TREE_SPACING * trees.edge()).hypot(CLEARING);
+        let terrain = Terrain::new(reach, |at| {
+            let hilltop = 1.0 / (1.0 + (at.length().hypot(30.0) - 30.0) / 190.0).powi(2);
+            let hills = 50.0 * noise(at / 330.0 + 3.7) + 12.0 * noise(at / 90.0);
+            let ridges = noise(4.0 * at / reach + 11.5) + 0.35 * noise(11.0 * at / reach);
+            let mountains = 0.13 * ridges * at.length_squared() / reach;
+            (hills + mountains) * (1.0 - hilltop) + 105.0 * hilltop
+        });
+        Self { terrain, reach, trees, rocks, blades }
+    }
+
+    pub fn tree(&self, number: usize, species: &Species) -> Thing {
+        let (at, dice) =
+            (spot(self.trees, number) * 0.5 * TREE_SPACING * self.trees.edge(), random(number, 1));
+        let at = keep_clear(at, CLEARING);
+        // Kinds grow in groves, which mix at their edges.
+        let kinds = species.trees.len();
+        let grove = (1.5 * noise(at / 170.0) + 0.6 * dice.x - 0.62).clamp(0.0, 0.999);
+        let kind = &species.trees[(grove * kinds as f32) as usize];
+        let height = 9.0 + 8.0 * dice.y * dice.y;
+        let tint = gradient(kind.tints, 0.6 * noise(at / 110.0 + 40.0) + 0.4 * dice.z);
+        Thing { model: kind.model, ..self.stand(at, dice.w, Vec3::splat(height), tint) }
+    }
+
+    pub fn rock(&self, number: usize) -> Thing {
+        let (spot, dice) = (spot(self.rocks, number), random(number, 2));
+        let at = keep_clear(0.9 * spot * self.reach * (0.4 + 0.6 * spot.abs().max_element()), 9.0);
+        let size = vec3(1.0 + dice.x, 0.8, 1.0) * (0.3 + 1.6 * dice.y.powi(3));
+        self.stand(at, dice.w, size, gradient(&[[125, 125, 130], [185, 178, 165]], dice.z))
+    }
+
+    /// Blades thin out away from the middle, and widen to cover the ground.
+    pub fn blade(&self, number: usize) -> Thing {
+        let (spot, dice) = (spot(self.blades, number), random(number, 3));
+        let spread = MEADOW * (0.15 + 0.85 * spot.abs().max_element().powi(2));
+        let (at, width) = (spot * spread, (1.5 * spread / self.blades.edge()).min(0.5));
+        let size = vec3(width, (0.3 + 0.4 * noise(at / 2.0)) * (0.6 + 0.7 * dice.x), 1.0);
+        let tint = gradient(
+            &[[55, 115, 40], [130, 175, 60], [215, 205, 105]],
+            0.5 * noise(at / 5.0) + 0.5 * dice.y,
+        );
+        self.stand(at, dice.w, size, tint)
+    }
+
+    fn stand(&self, at: Vec2, turns: f32, size: Vec3, color: Color) -> Thing {
+        let rotation = Quat::from_rotation_y(TAU * turns).to_array();
+        Thing { position: self.terrain.at(at), rotation, size, color, model: ModelId::NONE }
+    }
+}
+
+/// Moves points out of a circle around the middle, without crowding them around it.
+fn keep_clear(at: Vec2, radius: f32) -> Vec2 {
+    at.normalize_or(Vec2::X) * at.length().hypot(radius)
+}
+
+/// A random point in an instance's own cell of the square from -1 to 1.
+fn spot(grid: Grid, number: usize) -> Vec2 {
+    (grid.cell(number) + random(number, 0).xy()) * 2.0 / grid.edge()
+}
