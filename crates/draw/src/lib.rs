@@ -34,4 +34,4 @@ pub use error::{Error, Result};
 pub use pass::{Cull, DrawIndexed, Pass, PassCounts, Target};
 pub use pipeline::{Blend, BlendFactor, Compare, Depth, GraphicsDesc, GraphicsPipeline};
 pub use raw_window_handle;
-pub use swapchain::{Swapchain, Vsync};
+pub use swapchain::{OutOfDate, Swapchain, Vsync};

@@ -20,6 +20,15 @@ pub enum Vsync {
     Off,
 }
 
+/// The call at which a test has a chain go out of date, with [`Swapchain::inject_out_of_date`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OutOfDate {
+    /// Acquiring an image, so that the picture is not shown.
+    Acquire,
+    /// Presenting it.
+    Present,
+}
+
 /// Shows textures in a window, with two frames in flight.
 ///
 /// Each frame, call [`prepare`](Self::prepare), draw into a texture of the size that it gives,
@@ -34,6 +43,7 @@ pub struct Swapchain {
     window_size: [u32; 2],
     frames: FramesInFlight,
     presented: u64,
+    fault: Option<OutOfDate>,
 }
 
 struct Chain {
@@ -67,6 +77,7 @@ impl Swapchain {
             window_size: [0; 2],
             frames,
             presented: 0,
+            fault: None,
         })
     }
 
@@ -75,6 +86,11 @@ impl Swapchain {
         if std::mem::replace(&mut self.vsync, vsync) != vsync {
             self.retire();
         }
+    }
+
+    /// Makes the next such call report an outdated chain, which some drivers never do by themselves.
+    pub fn inject_out_of_date(&mut self, call: OutOfDate) {
+        self.fault = Some(call);
     }
 
     /// Follows the window, whose inner size in pixels is `window_size`.
@@ -109,10 +125,14 @@ impl Swapchain {
         let Some(chain) = &mut self.chain else { return Ok(commands.submit()?) };
         let Handles { functions, raw, semaphores, .. } = &*chain.handles;
         let acquired = semaphores[self.presented as usize % FRAMES_IN_FLIGHT];
-        // SAFETY: we hold no other image, and the frame that last waited on the semaphore is over.
-        let index = match unsafe {
-            functions.acquire_next_image(*raw, u64::MAX, acquired, vk::Fence::null())
-        } {
+        let acquisition = match self.fault.take_if(|call| *call == OutOfDate::Acquire) {
+            Some(_) => Err(vk::Result::ERROR_OUT_OF_DATE_KHR),
+            // SAFETY: we hold no other image, and the frame that last waited on the semaphore is over.
+            None => unsafe {
+                functions.acquire_next_image(*raw, u64::MAX, acquired, vk::Fence::null())
+            },
+        };
+        let index = match acquisition {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => {
                 self.retire();
                 return Ok(commands.submit()?);
@@ -142,7 +162,9 @@ impl Swapchain {
             .swapchains(&chains)
             .image_indices(&indices);
         // SAFETY: the image was acquired, and the submit above leaves it ready and signals `drawn`.
-        match self.gpu.with_queue(|queue| unsafe { functions.queue_present(queue, &info) }) {
+        let shown = self.gpu.with_queue(|queue| unsafe { functions.queue_present(queue, &info) });
+        let fault = self.fault.take_if(|call| *call == OutOfDate::Present);
+        match fault.map_or(shown, |_| Err(vk::Result::ERROR_OUT_OF_DATE_KHR)) {
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => self.retire(),
             other => chain.suboptimal = self.gpu.check(other)?,
         }
