@@ -20,6 +20,10 @@ pub enum Error {
     WrongTargets { pipeline: [Option<Format>; 2], pass: [Option<Format>; 2] },
     #[error("a draw needs a pipeline, bound in the same pass")]
     NoPipeline,
+    #[error(
+        "the indices of an indirect draw must start where their buffer does; use `first_index`"
+    )]
+    OffsetIndices,
     #[error("cannot present to this window: {0}")]
     Window(String),
 }

@@ -222,12 +222,18 @@ impl Pass<'_> {
     }
 
     /// Makes every draw in `draws` with one call, or only as many as the first number in `count`.
+    ///
+    /// `indices` cannot be a slice that leaves out the start of its buffer: lavapipe 22.3 would
+    /// ignore that, and draw the wrong triangles.
     pub fn draw_indexed_indirect(
         &mut self,
         indices: &Buffer<u32>,
         draws: &Buffer<DrawIndexed>,
         count: Option<&Buffer<u32>>,
     ) -> Result<()> {
+        if indices.range().offset() != 0 {
+            return Err(Error::OffsetIndices);
+        }
         let device = self.recording.device();
         let simple = draws.len() <= 1 && count.is_none();
         device.require(&[(
