@@ -5,9 +5,8 @@ use glam::Vec3;
 use massdraw::draw::{Compare, Cull, Depth, DrawIndexed, GraphicsDesc, GraphicsPipeline};
 use massdraw::draw::{Pass, Target};
 use massdraw::{Buffer, Format, Gpu, Mesh, Statistics, Texture, TextureDesc};
-use massdraw_shader::compile::{CompileOptions, Source};
-use massdraw_shader::{Bindings, Shader, Stage};
-use massdraw_viewer::{Frame, Result};
+use massdraw_shader::Bindings;
+use massdraw_viewer::{Frame, Result, pipeline};
 
 const BACKGROUND: [f32; 4] = [0.004, 0.005, 0.012, 1.0];
 /// Depth is reversed: 1 at the near plane, and 0 at infinity.
@@ -34,21 +33,10 @@ pub struct Cubes {
 
 impl Cubes {
     pub fn new(gpu: &Gpu, count: usize) -> Result<Self> {
-        let compile = |name, text, stage| -> Result<Shader> {
-            let spirv =
-                Source::from_text(name, text)?.compile(stage, &CompileOptions::default())?;
-            Ok(Shader::from_spirv(spirv.bytes())?)
-        };
-        let pipeline = GraphicsPipeline::new(
-            gpu,
-            &compile("cubes.vert", include_str!("cubes.vert"), Stage::Vertex)?,
-            &compile("cubes.frag", include_str!("cubes.frag"), Stage::Fragment)?,
-            &GraphicsDesc {
-                color: Some(Format::Rgba8Srgb),
-                depth: Some(DEPTH),
-                ..Default::default()
-            },
-        )?;
+        let (color, depth) = (Some(Format::Rgba8Srgb), Some(DEPTH));
+        let desc = GraphicsDesc { color, depth, ..GraphicsDesc::default() };
+        let pipeline =
+            pipeline(gpu, include_str!("cubes.vert"), include_str!("cubes.frag"), &desc)?;
         let (mesh, mut bindings) = (Mesh::cube(), pipeline.bindings());
         bindings.bind("corners", &Buffer::from_slice(gpu, &mesh.positions)?)?;
         bindings.bind("normals", &Buffer::from_slice(gpu, &mesh.normals)?)?;

@@ -84,6 +84,9 @@ pub struct Flags {
     /// Do not wait for the display
     #[arg(long)]
     no_vsync: bool,
+    /// Start with the statistics hidden; the H key shows them
+    #[arg(long)]
+    pub(crate) no_overlay: bool,
     /// A part of the name of the GPU to use
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,

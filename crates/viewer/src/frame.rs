@@ -4,6 +4,7 @@ use massdraw::{Camera, Commands, Scene, Statistics, Texture, View};
 use massdraw_device::Timer;
 
 use crate::Result;
+use crate::meter::{IDLE, UPDATE};
 
 /// One frame of an example: record its kernels into `commands`, then [`draw`](Self::draw) a scene
 /// or [`show`](Self::show) a texture.
@@ -72,19 +73,19 @@ impl Frame<'_> {
     /// Submits the commands so far and waits for them, as an update must that reads results back.
     /// The wait is left out of the CPU time.
     pub fn stall(&mut self) -> Result {
-        self.timer.lap(self.commands, "update")?;
+        self.timer.lap(self.commands, UPDATE)?;
         let rest = self.commands.gpu().commands()?;
         let ticket = std::mem::replace(self.commands, rest).submit()?;
         let start = Instant::now();
         ticket.wait()?;
         self.outcome.waited += start.elapsed();
-        Ok(self.timer.lap(self.commands, crate::meter::IDLE)?)
+        Ok(self.timer.lap(self.commands, IDLE)?)
     }
 
     fn end_update(&mut self) -> Result {
         if self.outcome.updated.is_none() {
             self.outcome.updated = Some(Instant::now());
-            self.timer.lap(self.commands, "update")?;
+            self.timer.lap(self.commands, UPDATE)?;
         }
         Ok(())
     }

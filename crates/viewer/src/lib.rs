@@ -24,14 +24,18 @@
 
 mod flags;
 mod frame;
+mod glsl;
 mod meter;
 mod orbit;
+mod overlay;
 mod report;
+mod run;
 mod viewer;
 mod window;
 
 pub use flags::Flags;
 pub use frame::Frame;
+pub use glsl::pipeline;
 pub use meter::Timings;
 pub use orbit::Orbit;
 pub use report::Report;

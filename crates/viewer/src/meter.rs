@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use massdraw_device::Lap;
 
+pub(crate) const UPDATE: &str = "update";
+pub(crate) const DRAW: &str = "draw";
 /// The name of a lap in which the GPU waited for the CPU.
 pub(crate) const IDLE: &str = "idle";
 /// Bounds the memory of a window that stays open.
@@ -81,7 +83,8 @@ impl Meter {
         if self.intervals.len() == MOST_INTERVALS {
             self.intervals.pop_front();
         }
-        self.intervals.push_back(self.last_frame - before);
+        // The first frame had none before it to wait for.
+        self.intervals.extend((self.frames > 0).then(|| self.last_frame - before));
         self.frames += 1;
         self.cpu.update += cpu.update;
         self.cpu.record += cpu.record;
@@ -94,19 +97,18 @@ impl Meter {
         self.gpu_frames += 1;
     }
 
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
     /// The times from the start until now.
     pub fn timings(&self) -> Timings {
         let frames = self.frames.max(1);
-        let frame = self.start.elapsed() / frames;
+        let frame = self.elapsed() / frames;
         Timings {
             frames: self.frames,
             frame,
-            // A lone frame's interval ends before the GPU does.
-            frame_p99: if frames == 1 {
-                frame
-            } else {
-                percentile_99(self.intervals.clone().into())
-            },
+            frame_p99: percentile_99(self.intervals.clone().into()).unwrap_or(frame),
             update: self.cpu.update / frames,
             record: self.cpu.record / frames,
             submit: self.cpu.submit / frames,
@@ -116,9 +118,9 @@ impl Meter {
 }
 
 /// The least of `times` that 99% of them do not exceed.
-fn percentile_99(mut times: Vec<Duration>) -> Duration {
+fn percentile_99(mut times: Vec<Duration>) -> Option<Duration> {
     times.sort_unstable();
-    times[(times.len() * 99).div_ceil(100) - 1]
+    (times.len() * 99).div_ceil(100).checked_sub(1).map(|index| times[index])
 }
 
 #[cfg(test)]
@@ -128,15 +130,15 @@ mod tests {
     #[test]
     fn the_percentile_leaves_out_the_slowest_hundredth() {
         let up_to = |most| percentile_99((1..=most).rev().map(Duration::from_secs).collect());
-        assert_eq!([1, 99, 100, 1000].map(|most| up_to(most).as_secs()), [1, 99, 99, 990]);
+        assert_eq!([1, 99, 100, 1000].map(|most| up_to(most).unwrap().as_secs()), [1, 99, 99, 990]);
     }
 
     #[test]
     fn gpu_time_is_the_mean_of_the_busy_laps() {
         let lap = |name, seconds| Lap { name, time: Duration::from_secs(seconds) };
         let mut meter = Meter::start();
-        meter.add_laps(&[lap("update", 1), lap(IDLE, 50), lap("draw", 2)]);
-        meter.add_laps(&[lap("draw", 5)]);
+        meter.add_laps(&[lap(UPDATE, 1), lap(IDLE, 50), lap(DRAW, 2)]);
+        meter.add_laps(&[lap(DRAW, 5)]);
         assert_eq!(meter.timings().gpu, Duration::from_secs(4));
     }
 }

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use massdraw::Statistics;
 use massdraw_device::Lap;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::Timings;
 
@@ -16,7 +16,7 @@ pub struct Report {
     pub frames: u64,
     /// The times of the frames after the warm-up.
     pub timings: Timings,
-    /// From the start of the example until the GPU finished the first frame.
+    /// From the start of the example, or the end of its run before, until the GPU finished the first frame.
     pub first_frame: Duration,
     /// What the last frame drew.
     pub statistics: Statistics,
@@ -27,13 +27,12 @@ pub struct Report {
 impl Report {
     /// An object with the fields that `docs/examples.md` lists.
     pub fn to_json(&self) -> Value {
-        let passes = self.passes.iter().map(|pass| (pass.name.into(), milliseconds(pass.time)));
         let run = [
             ("device", json!(self.device)),
             ("frames", json!(self.frames)),
             ("timed_frames", json!(self.timings.frames)),
             ("first_frame_ms", milliseconds(self.first_frame)),
-            ("gpu_pass_ms", passes.collect::<Map<_, _>>().into()),
+            ("gpu_pass_ms", self.pass_times().into_iter().collect()),
         ];
         run.into_iter().chain(self.times()).chain(self.counts()).collect()
     }
@@ -50,6 +49,10 @@ impl Report {
             ("record_ms", milliseconds(timings.record)),
             ("submit_ms", milliseconds(timings.submit)),
         ]
+    }
+
+    pub(crate) fn pass_times(&self) -> Vec<(&'static str, Value)> {
+        self.passes.iter().map(|pass| (pass.name, milliseconds(pass.time))).collect()
     }
 
     pub(crate) fn counts(&self) -> Vec<(&'static str, Value)> {
@@ -105,4 +108,18 @@ impl fmt::Display for Report {
 
 fn milliseconds(time: Duration) -> Value {
     json!(time.as_nanos() as f64 / 1e6)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_json_has_every_field_of_the_statistics() {
+        let (json, listing) = (Report::default().to_json(), format!("{:?}", Statistics::default()));
+        let fields: Vec<_> = listing.split(' ').filter_map(|word| word.strip_suffix(':')).collect();
+        let missing: Vec<_> = fields.into_iter().filter(|it| json.get(it).is_none()).collect();
+        // `record_ms` gives its mean.
+        assert_eq!(missing, ["record_time"]);
+    }
 }

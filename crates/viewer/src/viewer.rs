@@ -1,22 +1,20 @@
 //! The loop of frames.
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::Vec3;
-use massdraw::{Format, Gpu, GpuOptions, Image, Pending, Statistics};
-use massdraw::{Texture, TextureDesc, View};
-use massdraw_device::{AdapterKind, FramesInFlight, Lap, Timer};
+use massdraw::{Format, Gpu, GpuOptions, Image, Texture, TextureDesc, View};
+use massdraw_device::AdapterKind;
 use serde_json::Value;
 
 use crate::frame::Outcome;
-use crate::meter::{CpuTimes, Meter};
+use crate::meter::{CpuTimes, DRAW};
+use crate::run::{Counts, Run};
 use crate::window::Window;
 use crate::{Flags, Frame, Orbit, Report, Result};
 
-const IN_FLIGHT: usize = 2;
 const HEADLESS_FRAMES: u64 = 60;
-const HEADLESS_STEP: f64 = 1.0 / 60.0;
 const LONGEST_WARM_UP: u64 = 30;
 
 /// Runs an example, in a window or headless.
@@ -29,26 +27,10 @@ pub struct Viewer {
     pub orbit: Orbit,
     flags: Flags,
     window: Option<Window>,
-    opened: Instant,
+    /// When the example started, or its last run ended.
+    idle_since: Instant,
     /// What the last frame showed.
     picture: Texture,
-}
-
-/// The state of one run of frames.
-struct Run {
-    start: Instant,
-    /// The scene time of the frame before.
-    time: f64,
-    in_flight: FramesInFlight,
-    /// One per frame in flight, with whether a meter waits for its laps.
-    timers: [(Timer, bool); IN_FLIGHT],
-    meter: Option<Meter>,
-}
-
-/// A frame's statistics: on their way from the GPU, or as the example counted them.
-enum Counts {
-    Pending(Pending<Statistics>),
-    Known(Statistics),
 }
 
 impl Viewer {
@@ -72,14 +54,14 @@ impl Viewer {
     }
 
     fn open(title: &str, flags: &Flags) -> Result<Self> {
-        let opened = Instant::now();
+        let idle_since = Instant::now();
         let mut options = GpuOptions::default();
         options.adapter = flags.adapter.clone().or(options.adapter);
         let gpu = Gpu::with(&options)?;
         let window = (!flags.headless).then(|| Window::open(&gpu, title, flags)).transpose()?;
         let view = View::new(&gpu, flags.size)?;
         let (orbit, picture) = (Orbit::new(Vec3::Z * 3.0, Vec3::ZERO), view.picture().clone());
-        Ok(Self { gpu, view, orbit, flags: flags.clone(), window, opened, picture })
+        Ok(Self { gpu, view, orbit, flags: flags.clone(), window, idle_since, picture })
     }
 
     /// The count that `--instances` gives; else `on_gpu`, or `on_cpu` for a software driver.
@@ -120,42 +102,32 @@ impl Viewer {
         self.flags.apply(&mut self.view.settings);
         let frames = frames.unwrap_or(u64::MAX).max(1);
         let warm_up = (frames - 1).div_ceil(4).min(LONGEST_WARM_UP);
-        let mut report = Report { device: self.gpu.adapter().name.clone(), ..Report::default() };
-        let mut run = Run::new();
+        let (mut run, mut timings) = (Run::new(&self.gpu), None);
         for number in 0..frames {
             if let Some(window) = &mut self.window {
                 let size = window.next_frame(&mut self.orbit)?;
                 self.view.resize(size.unwrap_or(self.view.size()))?;
             }
-            let last = number + 1 == frames || self.is_closing();
             // Being inspected slows the last frame, so it is timed only if no other was.
-            if last && let Some(timings) = run.stop_meter(&self.gpu)? {
-                report.timings = timings;
+            let last = number + 1 == frames || self.is_closing();
+            if number == warm_up || last {
+                timings = run.finish(&self.gpu, &mut self.view)?;
+                if timings.is_none() {
+                    run.start_timing();
+                }
             }
-            if number == warm_up || (last && report.timings.frames == 0) {
-                self.gpu.finish()?;
-                run.meter = Some(Meter::start());
-            }
-            let counts = self.frame(&mut run, number, last, &mut example)?;
+            self.frame(&mut run, last, &mut example)?;
             if number == 0 {
                 self.gpu.finish()?;
-                report.first_frame = self.opened.elapsed();
+                run.report.first_frame = self.idle_since.elapsed();
             }
-            if let Some(counts) = counts {
-                report.timings = run.stop_meter(&self.gpu)?.unwrap_or(report.timings);
-                report.frames = number + 1;
-                self.gpu.finish()?;
-                let laps = run.timers[number as usize % IN_FLIGHT].0.latest()?;
-                (report.statistics, report.passes) = match counts {
-                    Counts::Pending(counts) => {
-                        (counts.wait()?, passes(laps, self.view.pass_times()?))
-                    }
-                    Counts::Known(counts) => (counts, passes(laps, Vec::new())),
-                };
+            if last {
                 break;
             }
         }
-        Ok(report)
+        let timings = run.finish(&self.gpu, &mut self.view)?.or(timings).unwrap_or_default();
+        self.idle_since = Instant::now();
+        Ok(Report { timings, ..run.report })
     }
 
     /// Writes `json` and the last frame's picture, where the flags name files for them.
@@ -176,25 +148,18 @@ impl Viewer {
         Ok(())
     }
 
-    /// Records, submits and shows a frame. Returns its statistics if it is to be `inspected`.
+    /// Records, submits and shows a frame.
     fn frame(
         &mut self,
         run: &mut Run,
-        number: u64,
-        inspected: bool,
+        last: bool,
         example: &mut impl FnMut(&mut Frame<'_>) -> Result,
-    ) -> Result<Option<Counts>> {
-        let time = match self.window {
-            Some(_) => run.start.elapsed().as_secs_f64(),
-            None => number as f64 * HEADLESS_STEP,
-        };
-        let before = std::mem::replace(&mut run.time, time);
-        let delta = if number == 0 { HEADLESS_STEP } else { time - before };
-        let slot = number as usize % IN_FLIGHT;
-        run.collect_laps(slot)?;
-        let (timer, awaited) = &mut run.timers[slot];
-        *awaited = run.meter.is_some();
+    ) -> Result {
+        let watched = self.window.as_ref().is_some_and(Window::shows_statistics);
+        let inspected = last || (watched && run.wants_counts());
         self.view.settings.time_passes = inspected;
+        let (number, (time, delta)) = (run.report.frames, run.tick(self.window.is_none()));
+        let timer = run.timer(&mut self.view)?;
 
         let start = Instant::now();
         let mut commands = self.gpu.commands()?;
@@ -204,15 +169,15 @@ impl Viewer {
             view: &mut self.view,
             camera: self.orbit.camera(),
             number,
-            time: time as f32,
-            delta: delta as f32,
+            time,
+            delta,
             timer,
             outcome: Outcome::default(),
         };
         example(&mut frame)?;
         let outcome = frame.outcome;
         let updated = outcome.updated.ok_or("the example neither drew nor showed anything")?;
-        timer.lap(&mut commands, "draw")?;
+        timer.lap(&mut commands, DRAW)?;
         let counts = match (inspected, outcome.rendered) {
             (false, _) => None,
             (true, true) => Some(Counts::Pending(self.view.statistics(&mut commands)?)),
@@ -228,48 +193,9 @@ impl Viewer {
 
         self.picture = outcome.picture.unwrap_or_else(|| self.view.picture().clone());
         if let Some(window) = &mut self.window {
-            window.present(&self.picture)?;
+            let settings = outcome.rendered.then_some(&mut self.view.settings);
+            window.present(&self.picture, &run.report, settings)?;
         }
-        run.in_flight.push(ticket)?;
-        run.meter.iter_mut().for_each(|meter| meter.add_frame(cpu));
-        Ok(counts)
+        run.push(ticket, cpu, counts)
     }
-}
-
-impl Run {
-    fn new() -> Self {
-        Self {
-            start: Instant::now(),
-            time: 0.0,
-            in_flight: FramesInFlight::new(IN_FLIGHT),
-            timers: Default::default(),
-            meter: None,
-        }
-    }
-
-    /// Hands the meter the laps of the frame that last used `slot`, which has finished.
-    fn collect_laps(&mut self, slot: usize) -> Result {
-        let (timer, awaited) = &mut self.timers[slot];
-        if let (true, Some(meter)) = (std::mem::take(awaited), &mut self.meter) {
-            meter.add_laps(timer.latest()?);
-        }
-        Ok(())
-    }
-
-    /// Waits for the timed frames, if there are any, and returns their times.
-    fn stop_meter(&mut self, gpu: &Gpu) -> Result<Option<crate::Timings>> {
-        gpu.finish()?;
-        (0..IN_FLIGHT).try_for_each(|slot| self.collect_laps(slot))?;
-        Ok(self.meter.take().map(|meter| meter.timings()))
-    }
-}
-
-/// A frame's own laps, with its drawing split into the view's passes if there are any.
-fn passes(laps: &[Lap], of_view: Vec<Lap>) -> Vec<Lap> {
-    let total = |name| {
-        let time: Duration = laps.iter().filter(|lap| lap.name == name).map(|lap| lap.time).sum();
-        Lap { name, time }
-    };
-    let drawing = if of_view.is_empty() { vec![total("draw")] } else { of_view };
-    std::iter::once(total("update")).chain(drawing).collect()
 }

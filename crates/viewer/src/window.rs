@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
-use massdraw::{Gpu, Swapchain, Texture};
+use massdraw::{Gpu, Swapchain, Texture, ViewSettings};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::error::OsError;
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::keyboard::{Key, NamedKey};
 use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
 use winit::window::{WindowAttributes, WindowId};
 
-use crate::{Flags, Orbit, Result};
+use crate::overlay::Overlay;
+use crate::{Flags, Orbit, Report, Result};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
@@ -23,7 +24,10 @@ const NAP: Duration = Duration::from_millis(50);
 
 /// A window whose events are pumped, so that one loop serves with and without it.
 pub(crate) struct Window {
+    overlay: Overlay,
     swapchain: Swapchain,
+    /// The size of the swapchain's images, unless the window is empty.
+    size: Option<[u32; 2]>,
     window: Arc<winit::window::Window>,
     inbox: Inbox,
     events: EventLoop<()>,
@@ -61,7 +65,9 @@ impl Window {
         let window = Arc::new(inbox.created.take().ok_or("the display gave no window")??);
         let swapchain = Swapchain::new(gpu, window.clone(), flags.vsync())?;
         Ok(Self {
+            overlay: Overlay::new(gpu, flags)?,
             swapchain,
+            size: None,
             window,
             inbox,
             events,
@@ -73,6 +79,10 @@ impl Window {
 
     pub fn is_closing(&self) -> bool {
         self.closing
+    }
+
+    pub fn shows_statistics(&self) -> bool {
+        self.overlay.is_shown
     }
 
     pub fn set_title(&self, title: &str) {
@@ -89,35 +99,60 @@ impl Window {
             for event in std::mem::take(&mut self.inbox.events) {
                 self.handle(&event, orbit);
             }
-            let size = self.swapchain.prepare(self.window.inner_size().into())?;
-            if size.is_some() || self.closing {
-                return Ok(size);
+            self.swapchain.set_vsync(self.overlay.vsync);
+            self.size = self.swapchain.prepare(self.window.inner_size().into())?;
+            if self.size.is_some() || self.closing {
+                return Ok(self.size);
             }
             patience = NAP;
         }
     }
 
-    pub fn present(&mut self, picture: &Texture) -> Result {
-        self.window.pre_present_notify();
-        self.swapchain.present(picture.gpu().commands()?, picture)?;
+    /// Shows `picture`, which stays as it is, under the overlay.
+    pub fn present(
+        &mut self,
+        picture: &Texture,
+        report: &Report,
+        settings: Option<&mut ViewSettings>,
+    ) -> Result {
+        let Some(size) = self.size else { return Ok(()) };
+        let mut commands = picture.gpu().commands()?;
+        let shown = if self.overlay.is_shown {
+            self.overlay.lay_out(size, self.window.scale_factor() as f32, report, settings)?;
+            self.overlay.paint(&mut commands, picture, size)?
+        } else {
+            picture
+        };
+        self.swapchain.present(commands, shown)?;
         Ok(())
     }
 
     fn handle(&mut self, event: &WindowEvent, orbit: &mut Orbit) {
         match event {
             WindowEvent::CloseRequested => self.closing = true,
-            WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                self.closing |= event.logical_key == Key::Named(NamedKey::Escape);
+            WindowEvent::KeyboardInput { event, .. }
+                if event.state.is_pressed() && !event.repeat =>
+            {
+                match event.logical_key.as_ref() {
+                    Key::Named(NamedKey::Escape) => self.closing = true,
+                    Key::Character("h" | "H") => self.overlay.toggle(),
+                    _ => {}
+                }
             }
             WindowEvent::MouseInput { state, button: MouseButton::Left, .. } => {
-                self.dragging = *state == ElementState::Pressed;
+                self.dragging = state.is_pressed() && !self.overlay.covers(self.cursor);
+                self.overlay.button(self.cursor, state.is_pressed());
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let cursor = Vec2::new(position.x as f32, position.y as f32);
-                let moved = cursor - std::mem::replace(&mut self.cursor, cursor);
+                let before =
+                    std::mem::replace(&mut self.cursor, Vec2::from_array((*position).into()));
                 if self.dragging {
-                    orbit.drag(moved);
+                    orbit.drag(self.cursor - before);
                 }
+                self.overlay.point_at(self.cursor);
+            }
+            WindowEvent::MouseWheel { delta, .. } if self.overlay.covers(self.cursor) => {
+                self.overlay.scroll(notches(*delta));
             }
             WindowEvent::MouseWheel { delta, .. } => orbit.zoom(notches(*delta)),
             _ => {}
