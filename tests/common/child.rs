@@ -1,0 +1,23 @@
+//! Tests that need an environment of their own.
+
+use std::process::Command;
+
+use crate::common::TestResult;
+
+const MARK: &str = "MASSDRAW_TEST_CHILD";
+
+/// Whether this process is one that [`run_again`] started.
+pub fn is_child() -> bool {
+    std::env::var_os(MARK).is_some()
+}
+
+/// Runs the current test again in a process that `prepare` has set up, and fails if that does.
+pub fn run_again(prepare: impl FnOnce(&mut Command) -> &mut Command) -> TestResult {
+    let test = std::thread::current().name().ok_or("the test has no name")?.to_owned();
+    let mut command = Command::new(std::env::current_exe()?);
+    let output =
+        prepare(command.args([&test, "--exact", "--nocapture"]).env(MARK, "1")).output()?;
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && text.contains("1 passed"), "{text}");
+    Ok(())
+}

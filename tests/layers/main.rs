@@ -1,0 +1,16 @@
+//! The device, memory and draw layers, each used without those above it.
+
+#[path = "../common/child.rs"]
+mod child;
+#[path = "../common/mod.rs"]
+mod common;
+
+mod buffers;
+mod canvas;
+mod device;
+mod draws;
+mod faults;
+mod hazard;
+mod lifetimes;
+mod passes;
+mod textures;
