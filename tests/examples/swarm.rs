@@ -16,7 +16,10 @@ fn it_moves_without_uploads_and_more_instances_take_no_more_calls() -> TestResul
     assert_eq!((late.count("frames"), late.count("timed_frames")), (9, 6));
 
     let fields = many.json.as_object().ok_or("the JSON is no object")?.keys();
-    let culled: u64 = fields.filter(|it| it.starts_with("culled_")).map(|it| many.count(it)).sum();
+    let culled: u64 = fields
+        .filter(|it| it.starts_with("culled_") && *it != "culled_meshlets")
+        .map(|it| many.count(it))
+        .sum();
     assert_eq!(culled + many.count("visible"), 20_000);
     for pass in ["update", "cull", "shade"] {
         assert!(many.json["gpu_pass_ms"][pass].is_f64(), "{:#}", many.json);

@@ -73,6 +73,8 @@ impl Report {
             by_compute,
             by_lod,
             submeshes,
+            meshlets,
+            culled_meshlets,
             triangles,
             vertices,
             target_size,
