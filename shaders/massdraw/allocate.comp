@@ -19,13 +19,12 @@ void main() {
     for (uint step = 0, next = first; step < STEPS; step++) {
         uint count = lists.bins.at[bin * STEPS + step];
         lists.bins.at[bin * STEPS + step] = next;
+        if (route >= DRAW_ROUTES && count > 0) addJob(group, route, step, partIndex, next, count);
         next += count;
     }
 
     if (route < DRAW_ROUTES) {
         lists.draws.at[(group * DRAW_ROUTES + route) * frame.part_count + partIndex] =
             Draw(3 * part.triangles, entries, part.first_index, part.base_vertex, first);
-    } else if (entries > 0) {
-        addJob(group, route, partIndex, first, entries);
     }
 }

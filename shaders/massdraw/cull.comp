@@ -54,7 +54,9 @@ void main() {
     if (fate.footprint.verdict != VISIBLE) return;
 
     float extent = fate.footprint.extent;
-    uint step = route >= DRAW_ROUTES ? 0 : uint(extent < 512.0) + uint(extent < 128.0) + uint(extent < 32.0);
+    bvec3 smaller = route < DRAW_ROUTES ? lessThan(vec3(extent), vec3(512.0, 128.0, 32.0))
+        : lessThan(vec3(fate.edgePixels), vec3(40.0, 16.0, 6.0));
+    uint step = uint(smaller.x) + uint(smaller.y) + uint(smaller.z);
     uint item = packItem(cluster.x, step, route, fate.level);
     bool splits = frame.meshlet_count > 0 && (frame.flags & CULL) != 0 && extent > LEAST_SPLIT_EXTENT;
     if (splits && fate.lod.meshlets > 0 && addTasks(uvec2(item, index), fate.lod)) return;

@@ -49,6 +49,7 @@ void main() {
         lists.meshlet_draws.at[(material.group * DRAW_ROUTES + route) * MESHLET_ROOM + place] =
             Draw(3 * part.triangles, 1, part.first_index, part.base_vertex, IS_MESHLET + entry);
     } else {
-        addJob(material.group, route, IS_MESHLET + number, entry, 1);
+        // Many small jobs cannot tell how busy the GPU is, so each stays at a thread per triangle.
+        addJob(material.group, route, STEPS - 1, IS_MESHLET + number, entry, 1);
     }
 }

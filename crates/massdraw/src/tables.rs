@@ -210,7 +210,7 @@ shared_structs! {
         layered_count: u32,
         opaque_groups: u32,
         meshlet_count: u32,
-        padding: u32,
+        spare_threads: u32,
     }
 }
 

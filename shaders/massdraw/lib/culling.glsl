@@ -86,9 +86,13 @@ bool isOccluded(Footprint f) {
     uint level = uint(clamp(findMSB(max(span.x, span.y)) - 1, 0, int(PYRAMID_LEVELS) - 1));
     uint start = levelStart(level), width = levelSize(level).x;
     uvec2 low = uvec2(f.low) >> level, high = uvec2(f.high) >> level;
-    for (uint y = low.y; y <= high.y; y++) {
-        for (uint x = low.x; x <= high.x; x++) {
-            if (frame.pyramid.at[start + y * width + x] <= f.nearestDepth) return false;
+    // Four reads at a time, which do not wait for one another.
+    for (uint y = low.y; y <= high.y; y += 2) {
+        uvec2 rows = start + uvec2(y, min(y + 1, high.y)) * width;
+        for (uint x = low.x; x <= high.x; x += 2) {
+            uvec4 at = rows.xxyy + uvec2(x, min(x + 1, high.x)).xyxy;
+            MutableWords depths = frame.pyramid;
+            if (min(min(depths.at[at.x], depths.at[at.y]), min(depths.at[at.z], depths.at[at.w])) <= f.nearestDepth) return false;
         }
     }
     return true;

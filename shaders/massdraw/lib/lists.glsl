@@ -18,16 +18,18 @@
 const uint ROUTE_FRONT = 0, ROUTE_MIRRORED = 1, ROUTE_BOTH_SIDES = 2, DRAW_ROUTES = 3;
 // The compute rasteriser takes small triangles whole, and large ones tile by tile.
 const uint ROUTE_SMALL = 3, ROUTE_TILED = 4, ROUTES = 5;
-// Within a bin, instances are drawn in this many steps of size on screen: roughly front to back.
+// A bin has this many steps of size on screen, largest first. That is roughly front to back for
+// hardware, and tells compute how many threads a triangle can keep busy.
 const uint STEPS = 4;
 const uint RASTER_GROUP = 128, TILE = 64, SCATTER_GROUP = 256;
 
-// A bin for the compute rasteriser, which runs a thread per triangle of each entry.
+// Entries for the compute rasteriser, which runs 4^spread threads per triangle of each.
 struct Job {
     uint first_group;
     uint part;
     uint first_entry;
     uint entries;
+    uint spread;
 };
 
 // A count, and the indirect dispatch that works through what it counts.
@@ -95,15 +97,19 @@ Tally routeTally(uint group, uint route) {
 }
 
 uint firstJob(uint group, uint route) {
-    return (2 * group + route - ROUTE_SMALL) * (frame.part_count + (frame.meshlet_count > 0 ? MESHLET_ROOM : 0));
+    return (2 * group + route - ROUTE_SMALL) * (STEPS * frame.part_count + (frame.meshlet_count > 0 ? MESHLET_ROOM : 0));
 }
 
-void addJob(uint group, uint route, uint part, uint firstEntry, uint entries) {
-    // A chunk has under 2^35 triangles, so under 2^28 groups and one more per job.
-    uint groups = uint((uint64_t(entries) * partAt(part).triangles + RASTER_GROUP - 1) / RASTER_GROUP);
+void addJob(uint group, uint route, uint step, uint part, uint firstEntry, uint entries) {
+    // More threads per triangle repeat its setup, which pays only while the GPU has some idle.
+    uint64_t threads = uint64_t(entries) * partAt(part).triangles;
+    uint spread = 0;
+    for (; spread < STEPS - 1 - step && 4 * threads <= frame.spare_threads; spread++) threads *= 4;
+    // A chunk has under 2^35 triangles, so under 2^28 groups and a few more per job.
+    uint groups = uint((threads + RASTER_GROUP - 1) / RASTER_GROUP);
     Tally tally = routeTally(group, route);
     uvec2 before = unpackUint2x32(atomicAdd(tally.jobs_and_groups, 1ul << 32 | groups));
-    lists.jobs.at[firstJob(group, route) + before.y] = Job(before.x, part, firstEntry, entries);
+    lists.jobs.at[firstJob(group, route) + before.y] = Job(before.x, part, firstEntry, entries, spread);
     uvec2 tiles = (frame.size + TILE - 1) / TILE;
     growDispatch(MutableWords(tally), before.x + groups, route == ROUTE_TILED ? tiles.x * tiles.y : 1);
 }

@@ -1,5 +1,5 @@
 #version 460
-// The compute rasteriser. A thread per triangle, and for large ones per tile of the screen too.
+// The compute rasteriser. One thread or a few per triangle, and for large ones per tile too.
 // It snaps to the hardware's sub-pixel grid and uses its top-left rule, so the two meet exactly.
 #include "lib/dispatch.glsl"
 #include "lib/geometry.glsl"
@@ -27,11 +27,12 @@ int edgeAt(ivec2 from, ivec2 edge, ivec2 at) {
     return int(clamp(value, -(1l << 30), 1l << 30));
 }
 
-void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high) {
+// The thread takes every `stride`-th pixel each way, starting `skip` into the triangle's box.
+void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high, ivec2 skip, int stride) {
     Material material = materialOf(instance, part);
     Triangle t = triangleOf(instance, part, material, number);
     ivec2 a = snap(t.a.clip), b = snap(t.b.clip), c = snap(t.c.clip);
-    low = max(low, (min(a, min(b, c)) + 127) >> 8);
+    low = max(low, (min(a, min(b, c)) + 127) >> 8) + skip;
     high = min(high, (max(a, max(b, c)) - 128) >> 8);
     if (any(greaterThan(low, high))) return;
 
@@ -51,7 +52,8 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high)
 
     ivec2 start = low * 256 + 128;
     ivec3 rowStart = ivec3(edgeAt(a, b - a, start), edgeAt(b, c - b, start), edgeAt(c, a - c, start));
-    ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y), down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x);
+    ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y) * stride;
+    ivec3 down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x) * stride;
     uint64_t id = firstId(instance, part) + number;
     // One loop over the whole box keeps the threads of a subgroup in step.
     ivec3 edges = rowStart;
@@ -68,8 +70,9 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high)
             }
         }
         edges += across;
-        if (++pixel.x > high.x) {
-            pixel = ivec2(low.x, pixel.y + 1);
+        pixel.x += stride;
+        if (pixel.x > high.x) {
+            pixel = ivec2(low.x, pixel.y + stride);
             rowStart += down;
             edges = rowStart;
         }
@@ -84,10 +87,11 @@ void main() {
     Job job = lists.jobs.at[found];
     Part part = partAt(job.part);
 
-    // A job's triangles can pass 2^32, so whole rounds of RASTER_GROUP entries are split off first.
+    // A job's threads can pass 2^32, so whole rounds of RASTER_GROUP entries are split off first.
     group -= job.first_group;
-    uint triangle = group % part.triangles * RASTER_GROUP + gl_LocalInvocationID.x;
-    uint entry = group / part.triangles * RASTER_GROUP + triangle / part.triangles;
+    uint perEntry = part.triangles << (2 * job.spread);
+    uint thread = group % perEntry * RASTER_GROUP + gl_LocalInvocationID.x;
+    uint entry = group / perEntry * RASTER_GROUP + thread / perEntry;
     if (entry >= job.entries) return;
     uvec2 spanAndIndex = lists.entries.at[job.first_entry + entry];
 
@@ -97,5 +101,8 @@ void main() {
         low = ivec2(gl_WorkGroupID.z % across, gl_WorkGroupID.z / across) * int(TILE);
         high = min(high, low + int(TILE) - 1);
     }
-    rasterise(loadInstance(frame.spans + spanAndIndex.x, spanAndIndex.y), part, triangle % part.triangles, low, high);
+    int stride = 1 << job.spread;
+    ivec2 skip = ivec2(thread, thread >> job.spread) & (stride - 1);
+    Instance instance = loadInstance(frame.spans + spanAndIndex.x, spanAndIndex.y);
+    rasterise(instance, part, thread % perEntry >> (2 * job.spread), low, high, skip, stride);
 }

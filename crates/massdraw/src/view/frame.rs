@@ -1,6 +1,7 @@
 //! Turns a camera and a view's settings into the uniforms of one frame.
 
 use glam::{DMat4, DVec3, Vec2};
+use massdraw_device::AdapterKind;
 
 use crate::error::require;
 use crate::tables::{self, Frame};
@@ -8,6 +9,9 @@ use crate::{Camera, DebugView, Gpu, Raster, Result, ViewSettings};
 
 /// A larger triangle would keep one thread of the compute rasteriser busy for too long.
 const LONGEST_COMPUTE_EDGE: f32 = 128.0;
+
+/// Some sixteen times what the largest GPUs run at once.
+const SPARE_THREADS: u32 = 1 << 22;
 
 impl Frame {
     /// Sets how the frame is drawn.
@@ -31,6 +35,7 @@ impl Frame {
                 (Self::FORCE_COMPUTE, settings.raster == Raster::Compute),
                 (Self::FROZEN, settings.debug == Some(DebugView::FrozenCulling)),
             ]),
+            spare_threads: if gpu.adapter().kind == AdapterKind::Cpu { 0 } else { SPARE_THREADS },
             layers: settings.layers,
             opaque_groups: if settings.batches_opaque() { self.opaque_groups } else { 0 },
             ..self

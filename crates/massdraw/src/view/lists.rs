@@ -31,7 +31,7 @@ pub(super) struct Lists {
     items: Growing<[u32; 2]>,
     entries: Growing<[u32; 2]>,
     draws: Growing<DrawIndexed>,
-    jobs: Growing<[u32; 4]>,
+    jobs: Growing<[u32; 5]>,
     tasks: Growing<[u32; 4]>,
     meshlet_draws: Growing<DrawIndexed>,
 }
@@ -101,7 +101,10 @@ impl Lists {
                 "lists.entries",
                 self.entries.scratch_address(commands, chunk.entries as usize + 2 * meshlets)?,
             ),
-            ("lists.jobs", self.jobs.scratch_address(commands, 2 * groups * (parts + meshlets))?),
+            (
+                "lists.jobs",
+                self.jobs.scratch_address(commands, 2 * groups * (STEPS * parts + meshlets))?,
+            ),
             ("lists.tasks", self.tasks.scratch_address(commands, TASKS.min(meshlets))?),
             (
                 "lists.task_tally",

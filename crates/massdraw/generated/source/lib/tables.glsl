@@ -244,7 +244,8 @@ struct Frame {
     // The groups below this go through the visibility buffer; the rest are drawn in order.
     uint opaque_groups;
     uint meshlet_count;
-    uint padding;
+    // Up to this many threads, a job of the compute rasteriser may take several per triangle.
+    uint spare_threads;
 };
 // Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };
