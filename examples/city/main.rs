@@ -66,7 +66,8 @@ fn city(viewer: &mut Viewer, args: &Args) -> Result {
         let (footprint, plain) = (|size: Vec3| size.xz().max_element(), style("PLAIN"));
         args.model.iter().map(|path| load_fitted(&mut scene, path, footprint, &plain)).collect()
     }?;
-    let grid = Grid::holding(count);
+    // Whole blocks lie on each side of the middle avenue.
+    let grid = Grid::holding(count, 2 * LOTS_ALONG_BLOCK as usize);
     let buildings = scene.add_batch_with(storage, ModelId::NONE, count, |number| {
         let tower = tower(number, grid, &models);
         // A user's model keeps its own colours and proportions.

@@ -1,10 +1,7 @@
 //! Places instances by their numbers alone, so that all cores can fill a batch.
 
-use glam::{Vec2, Vec4, uvec2};
+use glam::{Vec2, Vec4, vec2};
 use massdraw::Color;
-
-/// The cells along a patch. Its 256 instances are culled together, as one cluster.
-const PATCH: u32 = 16;
 
 /// Four numbers in [0, 1), which depend on the arguments alone.
 pub fn random(number: usize, stream: u32) -> Vec4 {
@@ -29,27 +26,25 @@ pub fn gradient(stops: &[[u8; 3]], share: f32) -> Color {
     Color::rgb(red, green, blue)
 }
 
-/// A square of cells, numbered patch by patch, so that instances which are near in a batch are
-/// near in the world. Cells that are left over lie at the greatest y.
+/// A square of cells, numbered row by row. Those that are left over lie at the greatest y.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    patches: u32,
+    edge: usize,
 }
 
 impl Grid {
-    pub fn holding(count: usize) -> Self {
-        Self { patches: ((count as f64).sqrt() / f64::from(PATCH)).ceil().max(1.0) as u32 }
+    /// The smallest that holds `count` cells, and whose edge is a multiple of `step`.
+    pub fn holding(count: usize, step: usize) -> Self {
+        Self { edge: ((count.max(1) as f64).sqrt().ceil() as usize).next_multiple_of(step) }
     }
 
     /// The number of cells along a side.
     pub fn edge(self) -> f32 {
-        (self.patches * PATCH) as f32
+        self.edge as f32
     }
 
     /// The least corner of a cell, counted from the middle of the square.
     pub fn cell(self, number: usize) -> Vec2 {
-        let (patch, within) = (number as u32 / PATCH.pow(2), number as u32 % PATCH.pow(2));
-        let patch = uvec2(patch % self.patches, patch / self.patches);
-        (patch * PATCH + uvec2(within % PATCH, within / PATCH)).as_vec2() - self.edge() / 2.0
+        vec2((number % self.edge) as f32, (number / self.edge) as f32) - self.edge() / 2.0
     }
 }

@@ -43,7 +43,7 @@ pub struct Land {
 
 impl Land {
     pub fn new(trees: usize, rocks: usize, blades: usize) -> Self {
-        let [trees, rocks, blades] = [trees, rocks, blades].map(Grid::holding);
+        let [trees, rocks, blades] = [trees, rocks, blades].map(|count| Grid::holding(count, 1));
         let reach = (0.5 * TREE_SPACING * trees.edge()).hypot(CLEARING);
         let terrain = Terrain::new(reach, |at| {
             let hilltop = 1.0 / (1.0 + (at.length().hypot(30.0) - 30.0) / 190.0).powi(2);

@@ -1,4 +1,4 @@
-//! Opaque, clipped, blended and custom materials in one batch, inside a static batch of columns.
+//! Opaque, clipped, blended and custom materials, inside a static batch of columns.
 //!
 //! `--no-instancing`, `--no-dynamic-batching` and `--no-material-grouping` keep the picture, and
 //! show in the draw calls what each of those saves.
@@ -6,14 +6,14 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::process::ExitCode;
 
-use bytemuck::{Pod, Zeroable};
 use clap::Parser;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use massdraw::{Blend, Image, Material, MaterialId, Mesh, ModelId, Piece, Scene};
-use massdraw::{TextureOptions, instance_layout};
+use massdraw::{Pose, TextureOptions};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
 use crate::common::scatter::random;
@@ -21,6 +21,8 @@ use crate::common::shapes::lathe;
 
 /// The materials of each kind.
 const HUES: usize = 16;
+/// The objects are laid out in host memory, and may each become a draw call.
+const MOST_OBJECTS: usize = 1 << 22;
 const COLUMNS: usize = 28;
 /// The turn from each object to the next, which packs them as evenly as a sunflower's seeds.
 const GOLDEN_TURN: f64 = 0.381_966_011_25;
@@ -32,21 +34,6 @@ struct Args {
     flags: Flags,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Object {
-    position: Vec3,
-    rotation: [f32; 4],
-    model: ModelId,
-    material: MaterialId,
-}
-instance_layout!(Object {
-    position: Position,
-    rotation: Rotation,
-    model: Model,
-    material: Material
-});
-
 fn main() -> ExitCode {
     let flags = Args::parse().flags;
     Viewer::main("materials", &flags, |viewer| materials(viewer, &flags))
@@ -54,21 +41,28 @@ fn main() -> ExitCode {
 
 fn materials(viewer: &mut Viewer, flags: &Flags) -> Result {
     let count = viewer.instances(600, 200);
+    if count > MOST_OBJECTS {
+        return Err(format!("give at most {MOST_OBJECTS} instances").into());
+    }
     let mut scene = Scene::new(&viewer.gpu)?;
     let kinds = add_kinds(&mut scene)?;
 
     let distance_of = |number: usize| 0.85 * (number as f32 + 0.5).sqrt();
-    scene.add_batch_with(flags.storage, ModelId::NONE, count, |number| {
+    let mut batches = BTreeMap::<_, Vec<Pose>>::new();
+    for number in 0..count {
         let turn = (number as f64 * GOLDEN_TURN).fract() as f32;
         let at = Vec2::from_angle(TAU * turn) * distance_of(number);
         let (model, materials) = &kinds[number % kinds.len()];
-        Object {
-            position: vec3(at.x, 0.5, at.y),
-            rotation: Quat::from_rotation_y(TAU * random(number, 0).x).to_array(),
-            model: *model,
-            material: materials[(turn * HUES as f32) as usize % HUES],
-        }
-    })?;
+        let material = materials[(turn * HUES as f32) as usize % HUES];
+        // Just clear of the floor, which a cube's underside would otherwise fight with.
+        let position = vec3(at.x, 0.52, at.y);
+        let pose = Pose::new(position, Quat::from_rotation_y(TAU * random(number, 0).x), 1.0);
+        batches.entry((*model, material)).or_default().push(pose);
+    }
+    for ((model, material), poses) in batches {
+        let batch = scene.add_batch_in(flags.storage, model, &poses)?;
+        scene.batch_mut(batch)?.material = material;
+    }
     let radius = distance_of(count) + 2.0;
     add_colonnade(&mut scene, radius)?;
 
@@ -100,8 +94,9 @@ fn add_kinds(scene: &mut Scene) -> Result<Vec<(ModelId, Vec<MaterialId>)>> {
     let custom =
         Material { shader, displacement: 0.5, detail_displacement: Some(0.0), ..opaque.clone() };
     let crystal = lathe(6, &[[0.0, -0.5, 0.6], [0.5, 0.1, 1.0], [0.4, 0.7, 1.0], [0.0, 1.3, 1.5]]);
+    // All but the last mesh are small enough for dynamic batching.
     let kinds = [
-        (Mesh::sphere(32), opaque),
+        (Mesh::sphere(20), opaque),
         (Mesh::cube(), clipped),
         (crystal, blended),
         (Mesh::sphere(32), custom),

@@ -6,10 +6,12 @@ mod common;
 use std::process::ExitCode;
 
 use clap::Parser;
-use glam::{Mat4, Vec3, Vec4, vec2, vec3};
+use glam::{Mat4, Vec3, Vec4, vec3};
 use massdraw::gpgpu::CompileOptions;
 use massdraw::{Format, Material, MaterialShader, ModelId, Scaled, Scene, Texture, TextureDesc};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
+
+use crate::common::scatter::Grid;
 
 /// A kernel paints a texture that changes with time
 #[derive(Parser)]
@@ -40,11 +42,10 @@ fn pattern(viewer: &mut Viewer, flags: &Flags) -> Result {
     let material = Material { shader, double_sided: true, ..Material::unlit(Vec4::ONE) };
 
     let count = viewer.instances(1, 1);
-    let across = (count as f64).sqrt().ceil() as usize;
+    let grid = Grid::holding(count, 1);
     let tiles = scene.add_batch_with(flags.storage, ModelId::QUAD, count, |number| {
-        let (cell, scale) =
-            (vec2((number % across) as f32, (number / across) as f32), across as f32);
-        Scaled { position: ((cell + 0.5) / scale - 0.5).extend(0.0), scale: scale.recip() }
+        let scale = grid.edge().recip();
+        Scaled { position: (scale * (grid.cell(number) + 0.5)).extend(0.0), scale }
     })?;
     scene.batch_mut(tiles)?.material = scene.add_material(material)?;
     let aspect = size[0] as f32 / size[1] as f32;
