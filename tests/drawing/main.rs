@@ -12,6 +12,7 @@ mod detail;
 mod editing;
 mod kernels;
 mod materials;
+mod models;
 mod queries;
 mod rasterisers;
 mod sprites;
