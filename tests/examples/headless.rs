@@ -15,7 +15,14 @@ macro_rules! examples {
 }
 
 examples! {
+    city: "--instances 2000",
+    forest: "--instances 2000",
+    grass: "--instances 2000",
     ladder: "--instances 600",
+    materials: "--instances 40",
+    particles: "--instances 2000 --raster hardware",
+    pattern: "--instances 4",
+    sprites: "--instances 500",
     swarm: "--instances 2000",
     window: "--instances 300",
 }
