@@ -11,5 +11,5 @@ void main() {
     uint at = 3 * pixelNumber(pixel);
     uvec3 light = uvec3(ordered.light.at[at], ordered.light.at[at + 1], ordered.light.at[at + 2]);
     if (light == uvec3(0)) return;
-    paint(pixel, painted(pixel) + vec4(vec3(light) / FULL_LIGHT, 0.0));
+    storePixel(pixel, loadPixel(pixel) + vec4(vec3(light) / FULL_LIGHT, 0.0));
 }

@@ -18,8 +18,9 @@ void visitTriangle(uint slot, Instance instance, Material material, Triangle t) 
     float area = dot(raw, w), depth = dot(raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
     if (!all(greaterThanEqual(raw / area, vec3(0.0))) || !(depth >= 0.0 && depth <= 1.0)) return;
     if ((material.flags & DOUBLE_SIDED) == 0 && (area < 0.0) != isMirrored(instance)) return;
-    float opacity = colorAt(fragmentAt(t, pixel, instance, material), instance, material).a;
-    bool shows = (material.flags & CUTOUT) != 0 ? passesCutoff(opacity, instance, material) : opacity >= LEAST_ALPHA;
+    BuiltInInputs inputs = builtInInputsOf(instance, material);
+    if ((material.flags & CUTOUT) == 0) inputs.cutoff = LEAST_ALPHA;
+    bool shows = isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, inputs);
     if (has(instance, LAYERED)) depth = instance.fixedDepth;
     if (shows) atomicMax(query.results.at[0], uint64_t(depthCode(depth)) << 36 | (slot + 1));
 }

@@ -9,7 +9,7 @@ layout(local_size_x = RASTER_GROUP) in;
 layout(constant_id = 3) const bool CLIPS = false;
 
 // In 256ths of a pixel. The clamp matters only where a material displaces further than it says.
-ivec2 snap(vec4 clip) {
+ivec2 snapToGrid(vec4 clip) {
     precise vec2 ndc = clip.xy * (1.0 / clip.w);
     vec2 screen = clamp(ndcToScreen(ndc), -8192.0, 24576.0);
     return ivec2(roundEven(screen * frame.subpixel_steps) * (256.0 / frame.subpixel_steps));
@@ -31,7 +31,7 @@ int edgeAt(ivec2 from, ivec2 edge, ivec2 at) {
 void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high, ivec2 skip, int stride) {
     Material material = materialOf(instance, part);
     Triangle t = triangleOf(instance, part, material, number);
-    ivec2 a = snap(t.a.clip), b = snap(t.b.clip), c = snap(t.c.clip);
+    ivec2 a = snapToGrid(t.a.clip), b = snapToGrid(t.b.clip), c = snapToGrid(t.c.clip);
     low = max(low, (min(a, min(b, c)) + 127) >> 8) + skip;
     high = min(high, (max(a, max(b, c)) - 128) >> 8);
     if (any(greaterThan(low, high))) return;
@@ -55,6 +55,8 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high,
     ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y) * stride;
     ivec3 down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x) * stride;
     uint64_t id = firstId(instance, part) + number;
+    BuiltInInputs inputs;
+    if (CLIPS) inputs = builtInInputsOf(instance, material);
     // One loop over the whole box keeps the threads of a subgroup in step.
     ivec3 edges = rowStart;
     for (ivec2 pixel = low; pixel.y <= high.y;) {
@@ -65,7 +67,7 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high,
             countOverdraw(at);
             // Most samples lose, and a read is cheaper than an atomic.
             if (depth >= 0.0 && key > frame.keys.at[at]
-                && (!CLIPS || isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, material))) {
+                && (!CLIPS || isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, inputs))) {
                 atomicMax(frame.keys.at[at], key);
             }
         }

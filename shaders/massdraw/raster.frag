@@ -12,9 +12,9 @@ void main() {
     uint at = fragmentPixel();
     countOverdraw(at);
     if (CLIPS) {
-        Instance instance = loadInstance(frame.spans + source.x, source.y);
-        Material material = frame.materials + source.z;
-        if (!isOpaqueAt(hardwareFragment(instance, material), instance, material)) return;
+        Instance instance = loadInstance(frame.spans + cornerSource.x, cornerSource.y);
+        Material material = frame.materials + cornerSource.z;
+        if (!isOpaqueAt(hardwareFragment(instance, material), instance, builtInInputsOf(instance, material))) return;
     }
     uint64_t id = packUint2x32(firstTriangleId) + uint(gl_PrimitiveID);
     atomicMax(frame.keys.at[at], makeKey(gl_FragCoord.z, id));

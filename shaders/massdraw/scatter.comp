@@ -10,7 +10,7 @@ void main() {
     if (place >= (lists.tallies + TALLY_ITEMS).count) return;
     uvec2 item = lists.items.at[place];
     Instance instance = locateInstance(frame.spans + (item.x >> 8), item.y);
-    Lod lod = frame.lods + ((frame.models + instance.model).first_lod + (item.x & 7));
+    Lod lod = lodOf(instance, item.x);
     for (uint part = lod.first_part; part < lod.first_part + lod.parts; part++) {
         uint counter = counterOf(item.x, part, materialOf(instance, frame.parts + part));
         if (counter != NONE) lists.entries.at[increment(lists.bins, counter)] = uvec2(item.x >> 8, item.y);

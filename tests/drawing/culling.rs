@@ -185,6 +185,22 @@ fn each_test_counts_what_it_culls() -> TestResult {
 }
 
 #[test]
+fn occlusion_culling_rests_while_nothing_is_hidden_and_comes_back() -> TestResult {
+    by_default(|studio| {
+        let batch =
+            studio.quads(flat(RED), &[at(0.0, 0.0, 0.0, 16.0), at(20.0, 0.0, -5.0, 4.0)])?;
+        let settle = |studio: &mut Studio| {
+            [0; 20].map(|_| studio.measure()).into_iter().last().expect("twenty")
+        };
+        let (awake, resting) = (studio.measure()?, settle(studio)?);
+        assert!(resting.dispatches < awake.dispatches);
+        studio.scene.write(batch, 1, &[at(0.0, 0.0, -5.0, 4.0)])?;
+        assert_eq!(settle(studio)?.culled_occluded, 1);
+        Ok(())
+    })
+}
+
+#[test]
 fn debug_views_show_overdraw_the_rasteriser_and_frozen_culling() -> TestResult {
     on_every_path(|studio| {
         studio.view.settings.occlusion_culling = false;

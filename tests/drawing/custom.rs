@@ -112,7 +112,7 @@ fn custom_data_reaches_the_shader_bit_for_bit() -> TestResult {
 
 const BY_KEYWORD: &str = "
     void surface(inout Surface s, Fragment f, Instance instance) {
-    #ifdef COLD
+    #ifdef UNLIT
         s.color.rgb = vec3(0, 0, 1);
     #else
         s.color.rgb = vec3(1, 0, 0);
@@ -126,7 +126,7 @@ fn draw_variants(studio: &mut Studio, shader: ShaderId) -> TestResult {
         ..flat(WHITE)
     };
     studio.quads(variant(&[]), &[at(-16.0, 0.0, 0.0, 4.0)])?;
-    studio.quads(variant(&["COLD"]), &[at(16.0, 0.0, 0.0, 8.0)])?;
+    studio.quads(variant(&["UNLIT"]), &[at(16.0, 0.0, 0.0, 8.0)])?;
     studio.quads(flat(GREEN), &[at(0.0, 0.0, 0.0, 2.0)])?;
     let picture = studio.shoot()?;
     assert_eq!([RED, GREEN, BLUE].map(|it| count(&picture, it)), [16, 4, 64]);
@@ -145,7 +145,7 @@ fn keywords_select_variants_on_demand() -> TestResult {
 fn variants_can_be_compiled_ahead_of_time() -> TestResult {
     let bytes = MaterialShader::from_source("test.glsl", BY_KEYWORD)
         .precompile(&[])?
-        .precompile(&["COLD"])?
+        .precompile(&["UNLIT"])?
         .to_bytes();
     assert!(
         message(MaterialShader::from_bytes(&bytes[..bytes.len() - 1])).contains("compile it again")

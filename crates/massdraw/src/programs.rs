@@ -9,7 +9,7 @@ use massdraw_shader::{Bindings, Resource, Shader, Slot};
 
 use crate::custom::Shaders;
 use crate::tables::{self, DATA_TEXTURES};
-use crate::{Blend, Buffer, Commands, Format, Gpu, Result, Texture, TextureDesc};
+use crate::{Blend, Buffer, Commands, Format, Gpu, Result, Texture};
 
 /// As in `dispatch.glsl`.
 const ROW: u32 = 8192;
@@ -24,6 +24,7 @@ macro_rules! built_in {
         pub(crate) enum BuiltIn { $($name,)* }
 
         impl BuiltIn {
+            #[cfg(feature = "compile")]
             pub fn file(self) -> &'static str {
                 match self { $(Self::$name => $file,)* }
             }
@@ -116,6 +117,12 @@ pub(crate) struct Kernel<'a> {
 }
 
 impl Kernel<'_> {
+    /// Sets all of its push constants.
+    pub fn with(self, push: &impl bytemuck::Pod) -> Result<Self> {
+        self.bindings.set_push_constants(push)?;
+        Ok(self)
+    }
+
     /// Runs at least `threads` threads, which `THREAD_NUMBER` numbers.
     pub fn run(self, commands: &mut Commands, threads: u32) -> Result<()> {
         self.run_deep(commands, threads, 1)
@@ -158,13 +165,11 @@ struct Inputs {
     target: Slot,
     data_textures: [Slot; DATA_TEXTURES],
     atlases: [Slot; ATLAS_NAMES.len()],
-    /// Stands in for the textures that a scene lacks.
-    blank: Texture,
 }
 
 impl Inputs {
     fn bind(&self, bindings: &mut Bindings) -> Result<()> {
-        let named = [("FrameBlock", &self.frame), ("target", &self.target)].into_iter();
+        let named = [("FrameBlock", &self.frame), ("view_target", &self.target)].into_iter();
         let textures = DATA_TEXTURE_NAMES
             .into_iter()
             .zip(&self.data_textures)
@@ -179,19 +184,18 @@ impl Inputs {
 }
 
 impl Programs {
-    pub fn new(gpu: &Gpu) -> Result<Self> {
-        let blank = Texture::new(gpu, TextureDesc::flat(Format::Rgba32Float, [1, 1]))?;
-        let slot = || Slot::new(Resource::Texture(blank.clone(), None));
+    pub fn new(gpu: &Gpu) -> Self {
+        let slot = || Slot::new(Resource::NoTexture);
         let (data_textures, atlases) =
             (std::array::from_fn(|_| slot()), std::array::from_fn(|_| slot()));
-        let inputs = Inputs { frame: slot(), target: slot(), data_textures, atlases, blank };
-        Ok(Self {
+        let inputs = Inputs { frame: slot(), target: slot(), data_textures, atlases };
+        Self {
             gpu: gpu.clone(),
             kernels: HashMap::new(),
             graphics: HashMap::new(),
             inputs,
             dispatches: 0,
-        })
+        }
     }
 
     pub fn use_frame(&mut self, commands: &mut Commands, frame: &tables::Frame) -> Result<()> {
@@ -212,9 +216,9 @@ impl Programs {
         data: &[Texture],
         atlases: impl Iterator<Item = Option<&'a Texture>>,
     ) {
-        let Inputs { data_textures, atlases: atlas_slots, blank, .. } = &self.inputs;
+        let Inputs { data_textures, atlases: atlas_slots, .. } = &self.inputs;
         let set = |slot: &Slot, texture: Option<&Texture>| {
-            slot.set(Resource::Texture(texture.unwrap_or(blank).clone(), None))
+            slot.set(texture.map_or(Resource::NoTexture, |it| Resource::Texture(it.clone(), None)))
         };
         data_textures.iter().enumerate().for_each(|(index, slot)| set(slot, data.get(index)));
         atlas_slots.iter().zip(atlases).for_each(|(slot, texture)| set(slot, texture));

@@ -1,4 +1,5 @@
-//! The twin of `shaders/massdraw/lib/tables.glsl`, which says what each field means.
+//! The twins of the structs in `shaders/massdraw/lib`, mostly in `tables.glsl`, which say what each
+//! field means.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, Vec2, Vec3};
@@ -131,6 +132,45 @@ shared_structs! {
         first: u32,
         parts: u32,
     }
+    Lists {
+        tallies: u64,
+        bins: u64,
+        clusters: u64,
+        items: u64,
+        entries: u64,
+        draws: u64,
+        jobs: u64,
+        tasks: u64,
+        task_tally: u64,
+        meshlet_draws: u64,
+        first_span: u32,
+        spans: u32,
+        cluster_count: u32,
+        phase: u32,
+        group: u32,
+        tiled: u32,
+    }
+    Ordered {
+        batches: u64,
+        keys: u64,
+        records: u64,
+        list: u64,
+        totals: u64,
+        marks: u64,
+        starts: u64,
+        draws: u64,
+        merged: u64,
+        light: u64,
+        batch_count: u32,
+        candidates: u32,
+        group: u32,
+        material: u32,
+        vertex_range: [u32; 2],
+        method: u32,
+        blends: u32,
+        behind: u32,
+        padding: u32,
+    }
     Span {
         data: u64,
         count: u64,
@@ -250,9 +290,12 @@ mod tests {
 
     #[test]
     fn every_shared_struct_has_the_shaders_offsets_and_stride() {
-        let shader = BuiltIn::Select.shader().unwrap();
+        let shaders = [BuiltIn::Select, BuiltIn::Cull].map(|it| it.shader().unwrap());
         for (name, size, fields) in super::LAYOUTS {
-            let glsl = shader.struct_layout(name).unwrap_or_else(|| panic!("no struct {name}"));
+            let glsl = shaders
+                .iter()
+                .find_map(|it| it.struct_layout(name))
+                .unwrap_or_else(|| panic!("no struct {name}"));
             let reflected: Vec<_> =
                 glsl.members().iter().map(|it| (it.name.as_str(), it.offset as usize)).collect();
             assert_eq!(reflected, *fields, "{name}");

@@ -76,6 +76,16 @@ impl Bindings {
         Ok(self)
     }
 
+    /// Sets all push constants at once, from a struct with the shader's layout and no names looked up.
+    pub fn set_push_constants<T: bytemuck::Pod>(&mut self, constants: &T) -> Result<&mut Self> {
+        let (shader, rust) = (self.push.len() as u32, size_of::<T>() as u32);
+        if shader != rust {
+            return Err(Error::WrongStride { name: "push constants".to_owned(), shader, rust });
+        }
+        self.push.copy_from_slice(bytemuck::bytes_of(constants));
+        Ok(self)
+    }
+
     /// Binds a buffer, texture, sampler or [`Slot`](crate::Slot).
     ///
     /// A buffer may also stand in for a whole uniform block, or give its address to a uniform of a

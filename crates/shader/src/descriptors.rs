@@ -16,7 +16,15 @@ pub(crate) enum Descriptor {
 
 impl Descriptor {
     pub fn new(device: &Device, declaration: &Declaration, resource: &Resource) -> Result<Self> {
-        device.require_same(resource.device())?;
+        if let (
+            Resource::NoTexture,
+            DeclarationKind::Texture { with_sampler: false, .. }
+            | DeclarationKind::StorageTexture { .. },
+        ) = (resource, &declaration.kind)
+        {
+            return Ok(Self::Image(vk::DescriptorImageInfo::default()));
+        }
+        device.require_same(resource.device().unwrap_or(device))?;
         let (name, limits) = (declaration.name(), &device.limits().core);
         let buffer = |range: &BufferRange, limit: u32, multiple: u64| {
             Error::check_limit(|| format!("the size of `{name}` in bytes"), range.size(), limit)?;
@@ -124,11 +132,12 @@ pub(crate) fn sampler_for(
 }
 
 impl Resource {
-    fn device(&self) -> &Device {
+    fn device(&self) -> Option<&Device> {
         match self {
-            Self::Buffer { range, .. } => range.device(),
-            Self::Texture(texture, _) => texture.gpu(),
-            Self::Sampler(sampler) => sampler.device(),
+            Self::Buffer { range, .. } => Some(range.device()),
+            Self::Texture(texture, _) => Some(texture.gpu()),
+            Self::Sampler(sampler) => Some(sampler.device()),
+            Self::NoTexture => None,
         }
     }
 
@@ -136,7 +145,7 @@ impl Resource {
         match self {
             Self::Buffer { range, .. } => range.keep_in(recording)?,
             Self::Texture(texture, _) => texture.keep_in(recording)?,
-            Self::Sampler(_) => {}
+            Self::Sampler(_) | Self::NoTexture => {}
         }
         Ok(())
     }
@@ -146,6 +155,7 @@ impl Resource {
             Self::Buffer { .. } => "a buffer".to_owned(),
             Self::Texture(it, _) => format!("a {:?} texture of {:?}", it.shape(), it.format()),
             Self::Sampler(_) => "a sampler".to_owned(),
+            Self::NoTexture => "no texture".to_owned(),
         }
     }
 }

@@ -20,6 +20,8 @@ pub enum Resource {
     Texture(Texture, Option<Sampler>),
     /// A sampler by itself.
     Sampler(Sampler),
+    /// Stands for a texture without a sampler of its own. It reads as zeros, and costs nothing to bind.
+    NoTexture,
 }
 
 /// A place that holds a [`Resource`]. Clones share it.

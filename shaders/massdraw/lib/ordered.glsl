@@ -49,6 +49,7 @@ struct Ordered {
     uint blends;
     // The selection lies behind everything opaque.
     uint behind;
+    uint padding;
 };
 layout(push_constant, scalar) uniform Push { Ordered ordered; };
 

@@ -28,9 +28,9 @@ layout(constant_id = 0) const uint FEATURES = NONE;
 // How many data textures the scene reads in place.
 layout(constant_id = 1) const uint DATA_TEXTURES = 0;
 
-POINTER(4) readonly buffer Words { uint at[]; };
+POINTER(4) restrict readonly buffer Words { uint at[]; };
 POINTER(4) buffer MutableWords { uint at[]; };
-POINTER(4) readonly buffer Positions { vec3 at[]; };
+POINTER(4) restrict readonly buffer Positions { vec3 at[]; };
 
 // As `VkDrawIndexedIndirectCommand`.
 struct Draw {
@@ -43,7 +43,7 @@ struct Draw {
 POINTER(4) buffer Draws { Draw at[]; };
 
 // One submesh at one level of detail.
-POINTER(4) readonly buffer Part {
+POINTER(4) restrict readonly buffer Part {
     uint first_index;
     uint triangles;
     uint base_vertex;
@@ -59,7 +59,7 @@ POINTER(4) readonly buffer Part {
 const uint HAS_NORMAL = 1, HAS_SHORT_UV = 2, HAS_FLOAT_UV = 4, HAS_COLOR = 8;
 
 // A run of neighbouring triangles in a part. It starts with a `Part` that holds just that run.
-POINTER(4) readonly buffer Meshlet {
+POINTER(4) restrict readonly buffer Meshlet {
     uint part[9];
     vec3 center;
     vec3 half_size;
@@ -68,7 +68,7 @@ POINTER(4) readonly buffer Meshlet {
     float cone_cutoff;
 };
 
-POINTER(4) readonly buffer Lod {
+POINTER(4) restrict readonly buffer Lod {
     uint first_part;
     uint parts;
     uint triangles;
@@ -81,7 +81,7 @@ POINTER(4) readonly buffer Lod {
     uint meshlets;
 };
 
-POINTER(4) readonly buffer Model {
+POINTER(4) restrict readonly buffer Model {
     vec3 center;
     vec3 half_size;
     // As in `Material`: the most of any of its own.
@@ -94,7 +94,7 @@ POINTER(4) readonly buffer Model {
     uint parts;
 };
 
-POINTER(4) readonly buffer Material {
+POINTER(4) restrict readonly buffer Material {
     vec4 color;
     vec4 parameters[2];
     mat3x2 uv_transform;
@@ -111,7 +111,7 @@ const uint UNLIT = 1, CUTOUT = 2, DOUBLE_SIDED = 4, PREMULTIPLIED = 8, ADDITIVE 
     ALPHA_BLENDED = 32;
 
 // A texture in an atlas.
-POINTER(4) readonly buffer Region {
+POINTER(4) restrict readonly buffer Region {
     uint first_level;
     uint levels;
     uint atlas;
@@ -122,7 +122,7 @@ const uint WRAP_REPEAT = 0, WRAP_MIRROR = 1, WRAP_CLAMP = 2;
 const uint NEAREST = 1, HOLDS_PREMULTIPLIED = 2;
 
 // One mip level of a region.
-POINTER(4) readonly buffer Level {
+POINTER(4) restrict readonly buffer Level {
     ivec3 origin;
     ivec2 size;
     // Scales alpha so that a cutout covers as much at this level as at the first.
@@ -133,7 +133,7 @@ POINTER(4) readonly buffer Level {
 POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; };
 
 // A batch, or as much of one as fits a chunk.
-POINTER(8) readonly buffer Span {
+POINTER(8) restrict readonly buffer Span {
     Words data;
     // The live count, if the batch is COUNTED.
     Words count;

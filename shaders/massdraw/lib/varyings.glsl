@@ -2,7 +2,7 @@
 #include "geometry.glsl"
 
 // The span, the instance and the material.
-layout(location = 0) flat VARYING uvec3 source;
+layout(location = 0) flat VARYING uvec3 cornerSource;
 layout(location = 1) VARYING vec3 cornerOffset;
 layout(location = 2) VARYING vec3 cornerNormal;
 layout(location = 3) VARYING vec2 cornerUv;

@@ -21,7 +21,7 @@ void main() {
     if (any(greaterThanEqual(pixel, ivec2(frame.size)))) return;
     if (show == SHOW_OVERDRAW) {
         uint count = frame.overdraw.at[pixelNumber(pixel)];
-        paint(pixel, vec4(count == 0 ? vec3(0.0) : STEPS[min(count, 8) - 1], 1.0));
+        storePixel(pixel, vec4(count == 0 ? vec3(0.0) : STEPS[min(count, 8) - 1], 1.0));
         return;
     }
     uint slot = ownerOf(pixelNumber(pixel));
@@ -31,6 +31,6 @@ void main() {
     Fate fate = fateOf(loadInstance(span, slot - span.first_slot), false);
     vec3 color = STEPS[show == SHOW_LOD ? fate.level : goesToCompute(fate) ? 4 : 0];
     // Keep some of the shading, so that shapes still show.
-    float brightness = dot(imageLoad(target, pixel).rgb, vec3(1.0 / 3.0));
-    paint(pixel, vec4(color * mix(0.25, 1.0, brightness), 1.0));
+    float brightness = dot(imageLoad(view_target, pixel).rgb, vec3(1.0 / 3.0));
+    storePixel(pixel, vec4(color * mix(0.25, 1.0, brightness), 1.0));
 }

@@ -6,11 +6,11 @@
 #include "lib/lighting.glsl"
 #include "lib/ordered.glsl"
 
-layout(location = 0) out vec4 color;
+layout(location = 0) out vec4 outColor;
 
 void main() {
-    Instance instance = loadInstance(frame.spans + source.x, source.y);
-    Material material = frame.materials + source.z;
+    Instance instance = loadInstance(frame.spans + cornerSource.x, cornerSource.y);
+    Material material = frame.materials + cornerSource.z;
     Fragment f = hardwareFragment(instance, material);
     if ((material.flags & DOUBLE_SIDED) == 0 && seesBack(instance)) discard;
     uint at = fragmentPixel();
@@ -18,10 +18,11 @@ void main() {
     uint64_t key = frame.keys.at[at];
     if (ordered.behind != 0 ? key != 0 : depthCode(gl_FragCoord.z) < keyDepth(key)) discard;
 
-    Surface s = surfaceAt(f, instance, material);
-    if ((material.flags & CUTOUT) != 0 && !passesCutoff(s.color.a, instance, material)) discard;
-    color = vec4(lightSurface(s, f, material), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
+    BuiltInInputs inputs = builtInInputsOf(instance, material);
+    if ((material.flags & CUTOUT) != 0 && !isOpaqueAt(f, instance, inputs)) discard;
+    Surface s = surfaceAt(f, instance, material, inputs);
+    outColor = vec4(lightSurface(s, f, material), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
     // Premultiplied blending serves these two as well, so all three share one draw.
-    if ((material.flags & (ALPHA_BLENDED | ADDITIVE)) != 0) color.rgb *= color.a;
-    if ((material.flags & ADDITIVE) != 0) color.a = 0.0;
+    if ((material.flags & (ALPHA_BLENDED | ADDITIVE)) != 0) outColor.rgb *= outColor.a;
+    if ((material.flags & ADDITIVE) != 0) outColor.a = 0.0;
 }

@@ -16,7 +16,7 @@ void main() {
     gl_Position = corner.clip;
     firstTriangleId = unpackUint2x32(firstId(instance, part));
     if (CLIPS) {
-        source = uvec3(entry, materialNumber(instance, part));
+        cornerSource = uvec3(entry, materialNumber(instance, part));
         emitCorner(corner);
     }
 }

@@ -16,7 +16,7 @@ layout(push_constant) uniform Push {
 };
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(target), canvasSize = textureSize(canvas, 0);
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy), size = imageSize(view_target), canvasSize = textureSize(canvas, 0);
     if (any(greaterThanEqual(pixel, size))) return;
 
     // A box over the pixel, but at least a texel wide, which makes it bilinear when enlarging.
@@ -37,6 +37,6 @@ void main() {
         sums.at[at] = packHalf2x16(color.rg);
         sums.at[at + 1] = packHalf2x16(color.ba);
     } else {
-        paint(pixel, over != 0 ? color + (1.0 - color.a) * painted(pixel) : color);
+        storePixel(pixel, over != 0 ? color + (1.0 - color.a) * loadPixel(pixel) : color);
     }
 }

@@ -33,6 +33,7 @@ void main() {
     ivec2 low = ivec2(clamp(corner, vec2(0.0), bounds)), high = ivec2(clamp(corner + size, vec2(0.0), bounds));
     uint depth = depthCode(center.z / center.w);
     Material material = frame.materials + instance.material;
+    BuiltInInputs inputs = builtInInputsOf(instance, material);
     Fragment f = Fragment(instance.toWorld[3], frame.camera_axes[2], vec2(0.0), vec2(1.0 / size, 0.0),
         vec2(0.0, 1.0 / size), vec4(1.0), vec4(0.0), vec4[2](vec4(0.0), vec4(0.0)));
     for (int y = low.y; y < high.y; y++) {
@@ -40,7 +41,7 @@ void main() {
             uint pixel = pixelNumber(ivec2(x, y));
             if (depth < keyDepth(frame.keys.at[pixel])) continue;
             f.uv = (vec2(x, y) + 0.5 - corner) / size;
-            Surface s = surfaceAt(f, instance, material);
+            Surface s = surfaceAt(f, instance, material, inputs);
             addLight(pixel, lightSurface(s, f, material) * clamp(s.color.a, 0.0, 1.0));
         }
     }

@@ -11,8 +11,9 @@ use super::shader::{Keywords, MaterialShader, PROGRAMS};
 use crate::programs::BuiltIn;
 use crate::{Error, Result};
 
-/// The name under which `functions.glsl` includes the user's text.
-const INCLUDED_AS: &str = "custom_material.glsl";
+/// What `functions.glsl` includes: the keywords, and between them the user's text.
+const WRAPPER: &str = "custom_material.glsl";
+const INCLUDED_AS: &str = "custom_text.glsl";
 
 macro_rules! sources {
     ($($file:literal),*) => { &[$(($file, include_str!(concat!("../../generated/source/", $file)))),*] };
@@ -113,8 +114,24 @@ impl MaterialShader {
 
 impl Functions {
     fn compile(&self, keywords: &Keywords) -> Result<Vec<Vec<u8>>, CompileError> {
-        let defining = |options: CompileOptions, name: &str| options.define(name, 1);
-        let options = keywords.iter().map(String::as_str).fold(self.0.clone(), defining);
+        // Keywords hold only within the user's text, so they cannot disturb the pipeline's own names.
+        let (mut before, mut after) = (String::new(), String::new());
+        for keyword in keywords {
+            if keyword.is_empty()
+                || !keyword.bytes().all(|byte| byte == b'_' || byte.is_ascii_alphanumeric())
+            {
+                return Err(CompileError::BadDefine {
+                    name: keyword.clone(),
+                    reason: "a keyword is one word",
+                });
+            }
+            before += &format!("#define {keyword} 1\n");
+            after += &format!("#undef {keyword}\n");
+        }
+        let options = self
+            .0
+            .clone()
+            .headers(&[(WRAPPER, &format!("{before}#include \"{INCLUDED_AS}\"\n{after}"))]);
         // GLSL cannot ask whether a function exists, so the compiler is asked: a call to one that
         // is missing fails. Any other fault in the text fails again below, where it is reported.
         let is_written = |(_, call): &(&str, &str)| {
@@ -127,7 +144,8 @@ impl Functions {
         };
         let written: Vec<_> =
             FUNCTIONS.into_par_iter().filter(is_written).map(|(name, _)| name).collect();
-        let options = written.into_iter().fold(options.clone(), defining);
+        let options =
+            written.into_iter().fold(options.clone(), |options, name| options.define(name, 1));
         PROGRAMS.into_par_iter().map(|program| compile_program(program, &options)).collect()
     }
 }

@@ -120,7 +120,7 @@ impl Shaders {
 /// Leaves the pipeline's own inputs out of a list of known names.
 fn without_our_names(mut error: massdraw_shader::Error) -> massdraw_shader::Error {
     if let massdraw_shader::Error::UnknownName { known, .. } = &mut error {
-        let ours = ["frame.", "shading.", "FrameBlock", "data_texture_", "atlas_", "target"];
+        let ours = ["frame.", "shading.", "FrameBlock", "data_texture_", "atlas_", "view_target"];
         known.retain(|name| !ours.iter().any(|prefix| name.starts_with(prefix)));
     }
     error

@@ -43,7 +43,7 @@ impl Prepared {
             materials: Table::new(gpu)?,
             clusters: Clusters::default(),
             copies: HashMap::new(),
-            programs: Programs::new(gpu)?,
+            programs: Programs::new(gpu),
             primitives: Primitives::new(gpu)?,
         })
     }

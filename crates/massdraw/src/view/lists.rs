@@ -1,14 +1,13 @@
 //! Culls and rasterises one phase of one chunk. `shaders/massdraw/lib/lists.glsl` draws the map.
 
 use massdraw_draw::{Cull, DrawIndexed, Pass, Target};
-use massdraw_shader::Bindings;
 
 use super::recorder::Recorder;
 use crate::error::within_limit;
 use crate::programs::{BuiltIn, GraphicsKey};
 use crate::scene::Chunk;
 use crate::table::Growing;
-use crate::tables::{Frame, feature};
+use crate::tables::{self, Frame, feature};
 use crate::{Buffer, Gpu, Result};
 
 const ROUTES: usize = 5;
@@ -37,13 +36,13 @@ pub(super) struct Lists {
 }
 
 /// The lists, cleared for one chunk.
-pub(super) struct ChunkLists<'a> {
-    chunk: &'a Chunk,
+pub(super) struct ChunkLists {
     counters: Buffer<u32>,
     draws: Buffer<DrawIndexed>,
     /// Empty if the scene has no meshlets.
     meshlet_draws: Buffer<DrawIndexed>,
-    addresses: [(&'static str, u64); 8],
+    /// For phase 0.
+    push: tables::Lists,
     groups: usize,
     parts: usize,
 }
@@ -74,11 +73,7 @@ impl Lists {
         pairs.into_iter().chain(rest).sum()
     }
 
-    pub fn start<'a>(
-        &mut self,
-        recorder: &mut Recorder<'_>,
-        chunk: &'a Chunk,
-    ) -> Result<ChunkLists<'a>> {
+    pub fn start(&mut self, recorder: &mut Recorder<'_>, chunk: &Chunk) -> Result<ChunkLists> {
         let Recorder { commands, frame, .. } = recorder;
         let (groups, parts) = (frame.opaque_groups as usize, frame.part_count as usize);
         within_limit(
@@ -94,26 +89,26 @@ impl Lists {
         let meshlets = if frame.meshlet_count > 0 { MESHLET_ROOM } else { 0 };
         let meshlet_draws =
             self.meshlet_draws.scratch(commands, groups * DRAW_ROUTES * meshlets)?;
-        let addresses = [
-            ("lists.clusters", self.clusters.scratch_address(commands, chunk.clusters as usize)?),
-            ("lists.items", self.items.scratch_address(commands, chunk.instances as usize)?),
-            (
-                "lists.entries",
-                self.entries.scratch_address(commands, chunk.entries as usize + 2 * meshlets)?,
-            ),
-            (
-                "lists.jobs",
-                self.jobs.scratch_address(commands, 2 * groups * (STEPS * parts + meshlets))?,
-            ),
-            ("lists.tasks", self.tasks.scratch_address(commands, TASKS.min(meshlets))?),
-            (
-                "lists.task_tally",
-                counters.range().address() + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
-            ),
-            ("lists.meshlet_draws", meshlet_draws.range().address()),
-            ("lists.draws", draws.range().address()),
-        ];
-        Ok(ChunkLists { chunk, counters, draws, meshlet_draws, addresses, groups, parts })
+        let tallies = counters.range().address();
+        let push = tables::Lists {
+            tallies,
+            bins: tallies + 4 * tally_words(groups) as u64,
+            clusters: self.clusters.scratch_address(commands, chunk.clusters as usize)?,
+            items: self.items.scratch_address(commands, chunk.instances as usize)?,
+            entries: self
+                .entries
+                .scratch_address(commands, chunk.entries as usize + 2 * meshlets)?,
+            draws: draws.range().address(),
+            jobs: self.jobs.scratch_address(commands, 2 * groups * (STEPS * parts + meshlets))?,
+            tasks: self.tasks.scratch_address(commands, TASKS.min(meshlets))?,
+            task_tally: tallies + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
+            meshlet_draws: meshlet_draws.range().address(),
+            first_span: chunk.spans.start,
+            spans: chunk.spans.len() as u32,
+            cluster_count: chunk.clusters,
+            ..bytemuck::Zeroable::zeroed()
+        };
+        Ok(ChunkLists { counters, draws, meshlet_draws, push, groups, parts })
     }
 }
 
@@ -121,30 +116,26 @@ fn tally_words(groups: usize) -> usize {
     (TALLY_ROUTES + ROUTES * groups) * TALLY_WORDS
 }
 
-impl ChunkLists<'_> {
+impl ChunkLists {
     /// Fills the lists with what `phase` draws.
     pub fn cull(&self, recorder: &mut Recorder<'_>, phase: u32) -> Result<()> {
         let Recorder { commands, scene, .. } = recorder;
-        let kernel = scene.kernel(BuiltIn::Clusters)?;
-        self.push(kernel.bindings, phase)?;
-        kernel.run(commands, self.chunk.clusters)?;
-
-        let kernel = scene.kernel(BuiltIn::Cull)?;
-        self.push(kernel.bindings, phase)?;
-        kernel.run_indirect(commands, &self.tally(phase, TALLY_CLUSTERS)?)?;
-
-        let kernel = scene.kernel(BuiltIn::Allocate)?;
-        self.push(kernel.bindings, phase)?;
-        kernel.run(commands, (self.groups * ROUTES * self.parts) as u32)?;
-
-        let kernel = scene.kernel(BuiltIn::Scatter)?;
-        self.push(kernel.bindings, phase)?;
-        kernel.run_indirect(commands, &self.tally(phase, TALLY_ITEMS)?)?;
-
+        let (push, bins) = (self.push(phase), (self.groups * ROUTES * self.parts) as u32);
+        scene.kernel(BuiltIn::Clusters)?.with(&push)?.run(commands, push.cluster_count)?;
+        scene
+            .kernel(BuiltIn::Cull)?
+            .with(&push)?
+            .run_indirect(commands, &self.tally(phase, TALLY_CLUSTERS)?)?;
+        scene.kernel(BuiltIn::Allocate)?.with(&push)?.run(commands, bins)?;
+        scene
+            .kernel(BuiltIn::Scatter)?
+            .with(&push)?
+            .run_indirect(commands, &self.tally(phase, TALLY_ITEMS)?)?;
         if !self.meshlet_draws.is_empty() {
-            let kernel = scene.kernel(BuiltIn::Meshlets)?;
-            self.push(kernel.bindings, phase)?;
-            kernel.run_indirect(commands, &self.tally(0, TALLY_TASKS)?)?;
+            scene
+                .kernel(BuiltIn::Meshlets)?
+                .with(&push)?
+                .run_indirect(commands, &self.tally(0, TALLY_TASKS)?)?;
         }
         recorder.lap("cull")
     }
@@ -170,7 +161,7 @@ impl ChunkLists<'_> {
                     depth_write,
                 };
                 let graphics = scene.graphics(key, group.key.clips)?;
-                self.push(&mut graphics.bindings, phase)?;
+                graphics.bindings.set_push_constants(&self.push(phase))?;
                 pass.bind(&graphics.pipeline, &graphics.bindings)?;
                 let routes = [
                     (Cull::Back, group.single_sided),
@@ -217,11 +208,11 @@ impl ChunkLists<'_> {
             for tiled in 0..kinds {
                 let kernel =
                     scene.material_kernel(BuiltIn::Raster, group.key.variant, group.key.clips)?;
-                self.push(kernel.bindings, phase)?;
-                kernel
-                    .bindings
-                    .set("lists.group", number as u32)?
-                    .set("lists.tiled", tiled as u32)?;
+                let kernel = kernel.with(&tables::Lists {
+                    group: number as u32,
+                    tiled: tiled as u32,
+                    ..self.push(phase)
+                })?;
                 kernel.run_indirect(
                     commands,
                     &self.tally(phase, TALLY_ROUTES + ROUTES * number + DRAW_ROUTES + tiled)?,
@@ -237,18 +228,13 @@ impl ChunkLists<'_> {
             .slice(phase as usize * self.counters.len() / 2 + number * TALLY_WORDS..)?)
     }
 
-    fn push(&self, bindings: &mut Bindings, phase: u32) -> Result<()> {
-        let tallies =
-            self.counters.range().address() + u64::from(phase) * self.counters.range().size() / 2;
-        bindings
-            .set("lists.tallies", tallies)?
-            .set("lists.bins", tallies + 4 * tally_words(self.groups) as u64)?;
-        for (name, address) in self.addresses {
-            bindings.set(name, address)?;
+    fn push(&self, phase: u32) -> tables::Lists {
+        let shift = u64::from(phase) * self.counters.range().size() / 2;
+        tables::Lists {
+            tallies: self.push.tallies + shift,
+            bins: self.push.bins + shift,
+            phase,
+            ..self.push
         }
-        let Chunk { spans, clusters, .. } = self.chunk;
-        bindings.set("lists.first_span", spans.start)?.set("lists.spans", spans.len() as u32)?;
-        bindings.set("lists.cluster_count", clusters)?.set("lists.phase", phase)?;
-        Ok(())
     }
 }

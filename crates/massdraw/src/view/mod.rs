@@ -1,5 +1,6 @@
 //! Drawing a scene.
 
+mod dormancy;
 mod frame;
 mod lists;
 mod memo;
@@ -18,6 +19,7 @@ use std::time::Instant;
 use massdraw_device::{Lap, Timer};
 use massdraw_memory::Shape;
 
+use self::dormancy::Dormancy;
 use self::painter::Painter;
 use self::queries::Shown;
 pub use self::queries::{Found, Hit, Pending, Ray, Touching, Volume};
@@ -43,6 +45,7 @@ pub struct View {
     /// With a render scale or several samples: what each pass is drawn into, and their sum.
     canvas: Option<Texture>,
     sums: Growing<[u32; 2]>,
+    dormancy: Dormancy,
     timer: Timer,
     /// What the CPU knows of the last frame.
     recorded: Statistics,
@@ -59,6 +62,7 @@ impl View {
             painter: Painter::new(gpu)?,
             canvas: None,
             sums: Growing::new(gpu)?,
+            dormancy: Dormancy::default(),
             timer: Timer::default(),
             recorded: Statistics::default(),
             bytes_uploaded: 0,
@@ -146,7 +150,8 @@ impl View {
         picture: &Texture,
         over: bool,
     ) -> Result<()> {
-        let (start, settings, gpu) = (Instant::now(), self.settings, scene.gpu());
+        let (start, mut settings, gpu) = (Instant::now(), self.settings, scene.gpu());
+        settings.occlusion_culling &= self.dormancy.next_frame();
         gpu.require_same(self.picture.gpu())?;
         require(
             (0.125..=4.0).contains(&settings.render_scale),
@@ -202,6 +207,9 @@ impl View {
             }
         }
 
+        if settings.occlusion_culling && settings.culling {
+            self.dormancy.watch(recorder.commands, &self.painter.statistics)?;
+        }
         self.shown = Some(Shown::new(&recorder, *camera, extent(picture)));
         let texels = |texture: &Texture| extent(texture).map(u64::from).iter().product::<u64>();
         let pictures = 4 * (texels(&self.picture) + self.canvas.as_ref().map_or(0, texels));

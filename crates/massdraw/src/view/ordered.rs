@@ -3,7 +3,6 @@
 
 use gpgpu::primitives::Count;
 use massdraw_draw::{DrawIndexed, Pass, Target};
-use massdraw_shader::Bindings;
 
 use super::memo::Memo;
 use super::recorder::Recorder;
@@ -11,7 +10,7 @@ use super::selection::{Method, Selection, Switches, selections};
 use super::visibility::Visibility;
 use crate::programs::{BuiltIn, GraphicsKey};
 use crate::table::{Growing, Table, address};
-use crate::tables::{Candidates, Frame};
+use crate::tables::{self, Candidates, Frame};
 use crate::{Buffer, Commands, Gpu, Material, Result, Texture};
 
 pub(super) struct Ordered {
@@ -223,7 +222,7 @@ impl<'a> Work<'a> {
             depth_write: key.depth_write,
         };
         let graphics = recorder.scene.graphics(key, false)?;
-        self.push(&mut graphics.bindings)?;
+        graphics.bindings.set_push_constants(&self.push())?;
         recorder.counts += Pass::record(recorder.commands, Some(picture), Some(depth), |pass| {
             pass.bind(&graphics.pipeline, &graphics.bindings)?;
             match self.selection.method {
@@ -244,44 +243,50 @@ impl<'a> Work<'a> {
     fn splat(&self, recorder: &mut Recorder<'_>) -> Result<()> {
         self.light.fill(recorder.commands, 0)?;
         self.run(recorder, BuiltIn::Splat)?;
-        let kernel = recorder.scene.kernel(BuiltIn::Composite)?;
-        self.push(kernel.bindings)?;
+        let kernel = recorder.scene.kernel(BuiltIn::Composite)?.with(&self.push())?;
         kernel.run_2d(recorder.commands, recorder.frame.size)?;
         recorder.lap("points")
     }
 
     /// Runs a thread per candidate.
     fn run(&self, recorder: &mut Recorder<'_>, program: BuiltIn) -> Result<()> {
-        let kernel = recorder.scene.kernel(program)?;
-        self.push(kernel.bindings)?;
+        let kernel = recorder.scene.kernel(program)?.with(&self.push())?;
         kernel.run(recorder.commands, self.selection.candidates)
     }
 
-    fn push(&self, bindings: &mut Bindings) -> Result<()> {
-        for (name, buffer) in [
-            ("ordered.keys", &self.keys),
-            ("ordered.list", &self.list),
-            ("ordered.totals", self.totals),
-            ("ordered.marks", &self.marks),
-            ("ordered.starts", &self.starts),
-            ("ordered.merged", &self.merged),
-            ("ordered.light", &self.light),
-        ] {
-            bindings.set(name, buffer.range().address())?;
+    fn push(&self) -> tables::Ordered {
+        let Selection { key, group, material, vertex_range, method, candidates, .. } =
+            *self.selection;
+        let [keys, list, totals, marks, starts, merged, light] = [
+            &self.keys,
+            &self.list,
+            self.totals,
+            &self.marks,
+            &self.starts,
+            &self.merged,
+            &self.light,
+        ]
+        .map(|it| it.range().address());
+        tables::Ordered {
+            batches: self.batches,
+            keys,
+            records: self.records,
+            list,
+            totals,
+            marks,
+            starts,
+            draws: self.draws.range().address(),
+            merged,
+            light,
+            batch_count: self.selection.batches.len() as u32,
+            candidates,
+            group,
+            material,
+            vertex_range,
+            method: method as u32,
+            blends: key.blend.is_some().into(),
+            behind: (key.ordered && key.queue < Material::OPAQUE).into(),
+            padding: 0,
         }
-        let Selection { key, group, material, vertex_range, method, batches, candidates, .. } =
-            self.selection;
-        bindings.set("ordered.batches", self.batches)?.set("ordered.records", self.records)?;
-        bindings.set("ordered.draws", self.draws.range().address())?;
-        bindings
-            .set("ordered.batch_count", batches.len() as u32)?
-            .set("ordered.candidates", candidates)?;
-        bindings.set("ordered.group", group)?.set("ordered.material", material)?;
-        bindings.set("ordered.vertex_range", glam::UVec2::from(*vertex_range))?;
-        bindings
-            .set("ordered.method", *method as u32)?
-            .set("ordered.blends", key.blend.is_some())?;
-        bindings.set("ordered.behind", key.ordered && key.queue < Material::OPAQUE)?;
-        Ok(())
     }
 }

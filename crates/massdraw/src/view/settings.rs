@@ -17,7 +17,8 @@ pub struct ViewSettings {
     pub compute_edge: f32,
     /// Whether instances that cannot show are skipped. Off, it also turns off occlusion culling.
     pub culling: bool,
-    /// Whether instances that others hide are skipped.
+    /// Whether instances that others hide are skipped. While under 1% are hidden it runs only in
+    /// every sixteenth frame, to see if that has changed.
     pub occlusion_culling: bool,
     /// How far a coarser level of detail may move an edge, in pixels. Zero draws full detail.
     pub lod_error: f32,

@@ -30,7 +30,23 @@ float wrapCoordinate(float u, uint wrap) {
     return u > 0.0 ? min(u, 1.0) : 0.0;
 }
 
-vec4 sampleLevel(Region region, uint number, vec2 uv, bool keepCoverage) {
+// A copy of a region, with the size of its first level.
+struct Sampling {
+    uint first_level;
+    uint levels;
+    uint atlas;
+    uvec2 wrap;
+    uint flags;
+    vec2 size;
+};
+
+Sampling samplingOf(uint id) {
+    Region it = frame.regions + id;
+    return Sampling(it.first_level, it.levels, it.atlas, uvec2(it.wrap[0], it.wrap[1]), it.flags,
+        vec2((frame.levels + it.first_level).size));
+}
+
+vec4 sampleLevel(Sampling region, uint number, vec2 uv, bool keepCoverage) {
     Level level = frame.levels + (region.first_level + number);
     ivec2 size = level.size;
     ivec3 origin = level.origin;
@@ -42,7 +58,7 @@ vec4 sampleLevel(Region region, uint number, vec2 uv, bool keepCoverage) {
     } else {
         vec2 corner = floor(at - 0.5), weight = at - 0.5 - corner;
         // A tap is at most one texel outside. Mirroring and clamping both repeat the edge there.
-        bvec2 repeats = equal(uvec2(region.wrap[0], region.wrap[1]), uvec2(WRAP_REPEAT));
+        bvec2 repeats = equal(region.wrap, uvec2(WRAP_REPEAT));
         ivec2 low = ivec2(corner), high = low + 1;
         low = mix(low, mix(ivec2(0), size - 1, repeats), lessThan(low, ivec2(0))) + origin.xy;
         high = mix(high, mix(size - 1, ivec2(0), repeats), greaterThanEqual(high, size)) + origin.xy;
@@ -55,13 +71,13 @@ vec4 sampleLevel(Region region, uint number, vec2 uv, bool keepCoverage) {
 }
 
 // `dx` and `dy` are how `uv` changes from one pixel to the next.
-vec4 sampleRegion(Region region, vec2 uv, vec2 dx, vec2 dy, bool keepCoverage) {
-    vec2 size = vec2((frame.levels + region.first_level).size);
-    dx *= size;
-    dy *= size;
+vec4 sampleAt(Sampling region, vec2 uv, vec2 dx, vec2 dy, bool keepCoverage) {
+    dx *= region.size;
+    dy *= region.size;
     float lod = 0.5 * log2(max(dot(dx, dx), dot(dy, dy)));
     lod = lod > 0.0 ? min(lod, float(region.levels - 1)) : 0.0;
-    if ((region.flags & NEAREST) != 0) lod = ceil(lod - 0.5);
+    // Sixteen steps between levels are smooth enough, and spare a second level where one all but fits.
+    lod = (region.flags & NEAREST) != 0 ? ceil(lod - 0.5) : round(lod * 16.0) / 16.0;
     uv = vec2(wrapCoordinate(uv.x, region.wrap[0]), wrapCoordinate(uv.y, region.wrap[1]));
     vec4 color = sampleLevel(region, uint(lod), uv, keepCoverage);
     if (fract(lod) > 0.0) color = mix(color, sampleLevel(region, uint(lod) + 1, uv, keepCoverage), fract(lod));

@@ -58,7 +58,7 @@ mat3 cameraAxes() {
 // Samples a texture of the scene's by its id.
 vec4 sampleTexture(uint id, vec2 uv, vec2 dx, vec2 dy) {
     if (ATLASES == 0 || id == 0 || id >= frame.region_count) return vec4(1.0);
-    return sampleRegion(frame.regions + id, uv, dx, dy, false);
+    return sampleAt(samplingOf(id), uv, dx, dy, false);
 }
 
 #ifdef CUSTOM_MATERIAL

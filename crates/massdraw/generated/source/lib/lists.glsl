@@ -88,6 +88,10 @@ uint packItem(uint span, uint step, uint route, uint level) {
     return span << 8 | step << 6 | route << 3 | level;
 }
 
+Lod lodOf(Instance instance, uint item) {
+    return frame.lods + ((frame.models + instance.model).first_lod + (item & 7));
+}
+
 Part partAt(uint index) {
     return index < IS_MESHLET ? frame.parts + index : Part(frame.meshlets + (index - IS_MESHLET));
 }

@@ -16,56 +16,73 @@ const bool alpha = false; // Write: float alpha(float builtIn, Fragment f, Insta
 const bool surface = false; // Write: void surface(inout Surface s, Fragment f, Instance instance)
 #endif
 
-// Texture, vertex colour, material colour, greyscale and tint, in that order. Alpha is straight
-// unless the material is premultiplied.
-vec4 builtInColor(Fragment f, Instance instance, Material material) {
-    vec4 color = f.color * material.color;
+// All that the built-in colour takes from the instance and the material. The compute rasteriser
+// reads it once per triangle, and not once per sample.
+struct BuiltInInputs {
+    vec4 color;
+    bool textured;
+    Sampling texture;
+    mat3x2 uvTransform;
+    uint flags;
+    float greyscale;
+    vec4 tint;
+    float cutoff;
+};
+
+BuiltInInputs builtInInputsOf(Instance instance, Material material) {
+    BuiltInInputs p;
+    p.color = material.color;
+    p.flags = material.flags;
     uint id = ATLASES == 0 ? 0 : readIndex(instance, CELL, frame.region_count, material.texture);
-    if (id != 0) {
-        mat3x2 transform = material.uv_transform;
-        if (has(instance, TILING)) {
-            vec4 tiling = readFloats(instance, TILING, 4);
-            transform = mat3x2(transform[0] * tiling.xy, transform[1] * tiling.xy, transform[2] * tiling.xy + tiling.zw);
-        }
-        Region region = frame.regions + id;
-        vec4 texel = sampleRegion(region, transform * vec3(f.uv, 1.0), mat2(transform) * f.uvDx,
-            mat2(transform) * f.uvDy, (material.flags & CUTOUT) != 0);
-        bool holds = (region.flags & HOLDS_PREMULTIPLIED) != 0, wants = (material.flags & PREMULTIPLIED) != 0;
+    p.textured = id != 0;
+    if (p.textured) p.texture = samplingOf(id);
+    p.uvTransform = material.uv_transform;
+    if (has(instance, TILING)) {
+        vec4 tiling = readFloats(instance, TILING, 4);
+        mat3x2 m = p.uvTransform;
+        p.uvTransform = mat3x2(m[0] * tiling.xy, m[1] * tiling.xy, m[2] * tiling.xy + tiling.zw);
+    }
+    p.greyscale = has(instance, GREYSCALE) ? readFloats(instance, GREYSCALE, 1).x : 0.0;
+    p.tint = vec4(1.0);
+    if (has(instance, COLOR)) {
+        vec4 tint = unpackUnorm4x8(readUint(instance, COLOR));
+        p.tint = vec4(srgbToLinear(tint.rgb), tint.a);
+    }
+    if (has(instance, LINEAR_COLOR)) p.tint *= readFloats(instance, LINEAR_COLOR, 4);
+    p.cutoff = has(instance, CUTOFF) ? readFloats(instance, CUTOFF, 1).x : material.cutoff;
+    return p;
+}
+
+vec4 sampleMap(Sampling map, Fragment f, BuiltInInputs p, bool keepCoverage) {
+    mat3x2 m = p.uvTransform;
+    return sampleAt(map, m * vec3(f.uv, 1.0), mat2(m) * f.uvDx, mat2(m) * f.uvDy, keepCoverage);
+}
+
+// Texture, vertex colour, material colour, greyscale, tint and the alpha function, in that order.
+// Alpha is straight unless the material is premultiplied.
+vec4 colorAt(Fragment f, Instance instance, BuiltInInputs p) {
+    vec4 color = f.color * p.color;
+    if (p.textured) {
+        vec4 texel = sampleMap(p.texture, f, p, (p.flags & CUTOUT) != 0);
+        bool holds = (p.texture.flags & HOLDS_PREMULTIPLIED) != 0, wants = (p.flags & PREMULTIPLIED) != 0;
         if (wants && !holds) texel.rgb *= texel.a;
         if (holds && !wants && texel.a > 0.0) texel.rgb /= texel.a;
         color *= texel;
     }
-    if (has(instance, GREYSCALE)) {
-        float luminance = dot(color.rgb, vec3(0.2126, 0.7152, 0.0722));
-        color.rgb = mix(color.rgb, vec3(luminance), readFloats(instance, GREYSCALE, 1).x);
-    }
-    if (has(instance, COLOR)) {
-        vec4 tint = unpackUnorm4x8(readUint(instance, COLOR));
-        color *= vec4(srgbToLinear(tint.rgb), tint.a);
-    }
-    if (has(instance, LINEAR_COLOR)) color *= readFloats(instance, LINEAR_COLOR, 4);
-    return color;
-}
-
-// Whether a cutout material keeps a fragment whose alpha, after the alpha function, is `opacity`.
-bool passesCutoff(float opacity, Instance instance, Material material) {
-    return opacity >= (has(instance, CUTOFF) ? readFloats(instance, CUTOFF, 1).x : material.cutoff);
-}
-
-vec4 colorAt(Fragment f, Instance instance, Material material) {
-    vec4 color = builtInColor(f, instance, material);
+    if (has(instance, GREYSCALE)) color.rgb = mix(color.rgb, vec3(dot(color.rgb, vec3(0.2126, 0.7152, 0.0722))), p.greyscale);
+    color *= p.tint;
 #ifdef HAS_ALPHA_FUNCTION
     color.a = alpha(color.a, f, instance);
 #endif
     return color;
 }
 
-bool isOpaqueAt(Fragment f, Instance instance, Material material) {
-    return passesCutoff(colorAt(f, instance, material).a, instance, material);
+bool isOpaqueAt(Fragment f, Instance instance, BuiltInInputs p) {
+    return colorAt(f, instance, p).a >= p.cutoff;
 }
 
-Surface surfaceAt(Fragment f, Instance instance, Material material) {
-    Surface s = Surface(colorAt(f, instance, material), f.normal, vec3(0.0));
+Surface surfaceAt(Fragment f, Instance instance, Material material, BuiltInInputs p) {
+    Surface s = Surface(colorAt(f, instance, p), f.normal, vec3(0.0));
 #ifdef HAS_SURFACE_FUNCTION
     surface(s, f, instance);
 #endif

@@ -4,14 +4,14 @@
 
 #include "srgb.glsl"
 
-layout(binding = 8, rgba8) uniform image2D target;
+layout(binding = 8, rgba8) uniform image2D view_target;
 
-void paint(ivec2 pixel, vec4 linear) {
-    imageStore(target, pixel, vec4(linearToSrgb(linear.rgb), linear.a));
+void storePixel(ivec2 pixel, vec4 linear) {
+    imageStore(view_target, pixel, vec4(linearToSrgb(linear.rgb), linear.a));
 }
 
-vec4 painted(ivec2 pixel) {
-    vec4 color = imageLoad(target, pixel);
+vec4 loadPixel(ivec2 pixel) {
+    vec4 color = imageLoad(view_target, pixel);
     return vec4(srgbToLinear(color.rgb), color.a);
 }
 
