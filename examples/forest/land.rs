@@ -70,8 +70,8 @@ impl Land {
 
     pub fn rock(&self, number: usize) -> Thing {
         let (spot, dice) = (spot(self.rocks, number), random(number, 2));
-        let at = keep_clear(0.9 * spot * self.reach * (0.4 + 0.6 * spot.abs().max_element()), 9.0);
-        let size = vec3(1.0 + dice.x, 0.8, 1.0) * (0.3 + 1.6 * dice.y.powi(3));
+        let at = keep_clear(0.9 * spot * self.reach * (0.3 + 0.7 * spot.abs().max_element()), 13.0);
+        let size = vec3(1.0 + dice.x, 0.8, 1.0) * (0.5 + 1.4 * dice.y * dice.y);
         self.stand(at, dice.w, size, gradient(&[[125, 125, 130], [185, 178, 165]], dice.z))
     }
 

@@ -40,7 +40,7 @@ fn main() -> ExitCode {
 }
 
 fn materials(viewer: &mut Viewer, flags: &Flags) -> Result {
-    let count = viewer.instances(600, 200);
+    let count = viewer.instances(300, 200);
     if count > MOST_OBJECTS {
         return Err(format!("give at most {MOST_OBJECTS} instances").into());
     }
