@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec2, Vec3, Vec4Swizzles, vec3};
-use massdraw::{Color, ModelId, instance_layout};
+use massdraw::{Color, Field, Instance, Layout, ModelId, instance_layout};
 
 use crate::common::scatter::{Grid, gradient, noise, random};
 use crate::common::terrain::Terrain;
@@ -22,15 +22,21 @@ pub struct Thing {
     rotation: [f32; 4],
     size: Vec3,
     color: Color,
+}
+instance_layout!(Thing { position: Position, rotation: Rotation, size: Scale, color: Color });
+
+/// A thing that names its own model, so that all kinds of tree share a batch.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tree {
+    thing: Thing,
     model: ModelId,
 }
-instance_layout!(Thing {
-    position: Position,
-    rotation: Rotation,
-    size: Scale,
-    color: Color,
-    model: Model
-});
+
+impl Instance for Tree {
+    const LAYOUT: Layout =
+        Layout::of::<Self>().with_all(Thing::LAYOUT, 0).with(Field::Model, size_of::<Thing>());
+}
 
 pub struct Land {
     pub terrain: Terrain,
@@ -55,7 +61,7 @@ impl Land {
         Self { terrain, reach, trees, rocks, blades }
     }
 
-    pub fn tree(&self, number: usize, species: &Species) -> Thing {
+    pub fn tree(&self, number: usize, species: &Species) -> Tree {
         let (at, dice) =
             (spot(self.trees, number) * 0.5 * TREE_SPACING * self.trees.edge(), random(number, 1));
         let at = keep_clear(at, CLEARING);
@@ -65,7 +71,7 @@ impl Land {
         let kind = &species.trees[(grove * kinds as f32) as usize];
         let height = 9.0 + 8.0 * dice.y * dice.y;
         let tint = gradient(kind.tints, 0.6 * noise(at / 110.0 + 40.0) + 0.4 * dice.z);
-        Thing { model: kind.model, ..self.stand(at, dice.w, Vec3::splat(height), tint) }
+        Tree { thing: self.stand(at, dice.w, Vec3::splat(height), tint), model: kind.model }
     }
 
     pub fn rock(&self, number: usize) -> Thing {
@@ -90,7 +96,7 @@ impl Land {
 
     fn stand(&self, at: Vec2, turns: f32, size: Vec3, color: Color) -> Thing {
         let rotation = Quat::from_rotation_y(TAU * turns).to_array();
-        Thing { position: self.terrain.at(at), rotation, size, color, model: ModelId::NONE }
+        Thing { position: self.terrain.at(at), rotation, size, color }
     }
 }
 

@@ -27,13 +27,13 @@ const BEECH: &[[f32; 3]] = &[
 const ROCK: &[[f32; 3]] = &[[0.6, -0.4, 0.4], [0.75, 0.3, 0.7], [0.45, 0.85, 1.0], [0.0, 1.0, 1.0]];
 
 /// A kind of tree, with the sRGB tints that its members range over.
-pub struct Tree {
+pub struct Kind {
     pub model: ModelId,
     pub tints: &'static [[u8; 3]],
 }
 
 pub struct Species {
-    pub trees: Vec<Tree>,
+    pub trees: Vec<Kind>,
     pub rock: ModelId,
     pub grass: ModelId,
 }
@@ -53,7 +53,7 @@ impl Species {
         let mut trees = Vec::new();
         for file in files {
             let model = load_fitted(scene, file, Vec3::max_element, &wood)?;
-            trees.push(Tree { model, tints: &[[200, 215, 200], [255, 255, 255]] });
+            trees.push(Kind { model, tints: &[[200, 215, 200], [255, 255, 255]] });
         }
         let mut add = |mesh: Mesh, material: Material| -> Result<_> {
             let material = scene.add_material(material)?;
@@ -61,8 +61,8 @@ impl Species {
         };
         if files.is_empty() {
             let (pine, beech) = (add(lathe(7, PINE), wood.clone())?, add(lathe(7, BEECH), wood)?);
-            trees.push(Tree { model: pine, tints: &[[35, 90, 70], [85, 135, 70]] });
-            trees.push(Tree {
+            trees.push(Kind { model: pine, tints: &[[35, 90, 70], [85, 135, 70]] });
+            trees.push(Kind {
                 model: beech,
                 tints: &[[90, 145, 55], [160, 175, 60], [230, 175, 55], [210, 95, 40]],
             });
