@@ -45,6 +45,7 @@ void main() {
     lists.entries.at[entry] = uvec2(task.item.x >> 8, task.item.y);
     lists.entries.at[entry + 1] = uvec2(IS_MESHLET + number, 0);
     if (route < DRAW_ROUTES) {
+        noteHardwareDraw();
         uint place = atomicAdd(routeTally(material.group, route).count, 1);
         lists.meshlet_draws.at[(material.group * DRAW_ROUTES + route) * MESHLET_ROOM + place] =
             Draw(3 * part.triangles, 1, part.first_index, part.base_vertex, IS_MESHLET + entry);

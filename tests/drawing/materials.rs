@@ -205,6 +205,24 @@ fn a_thousand_meshes_and_materials_record_the_commands_of_one() -> TestResult {
 }
 
 #[test]
+fn a_batch_pays_only_for_the_models_that_it_names() -> TestResult {
+    by_default(|studio| {
+        let batch = studio
+            .quads(flat(RED), &vec![Dressed { model: ModelId::QUAD, ..dressed(500.0) }; 300_000])?;
+        let alone = commands_of(studio.measure()?);
+        // With this model, the batch's ids would not fit one pass.
+        let large = studio
+            .exact(&Mesh::plane(256).transformed(massdraw::glam::Mat4::from_rotation_x(1.0)))?;
+        let beside = commands_of(studio.measure()?);
+        assert_eq!(beside[1], alone[1]);
+        studio.scene.write(batch, 299_999, &[Dressed { model: large, ..dressed(0.0) }])?;
+        assert!(commands_of(studio.measure()?)[1] > beside[1]);
+        assert_eq!(count(&studio.view.read()?, RED), 8 * 6);
+        Ok(())
+    })
+}
+
+#[test]
 fn the_batching_switches_change_the_commands_and_not_the_picture() -> TestResult {
     on_every_path(|studio| {
         studio.camera = Camera::perspective(vec3(2.0, 3.0, 9.0), Vec3::ZERO);

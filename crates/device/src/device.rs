@@ -3,7 +3,7 @@ use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use parking_lot::Mutex;
 
 use crate::adapter::{self, Adapter, Limits};
@@ -20,6 +20,7 @@ pub struct Device(Arc<Core>);
 struct Core {
     raw: ash::Device,
     push_descriptor: khr::push_descriptor::Device,
+    conditional_rendering: ext::conditional_rendering::Device,
     physical: vk::PhysicalDevice,
     queue_family: u32,
     timestamp_bits: u32,
@@ -47,6 +48,7 @@ impl Device {
         let raw = chosen.offer.open(&instance, chosen.physical, chosen.queue_family)?;
         let mut core = Core {
             push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &raw),
+            conditional_rendering: ext::conditional_rendering::Device::new(&instance.raw, &raw),
             raw,
             physical: chosen.physical,
             queue_family: chosen.queue_family,
@@ -104,6 +106,15 @@ impl Device {
     /// The functions of `VK_KHR_push_descriptor`.
     pub fn push_descriptor(&self) -> &khr::push_descriptor::Device {
         &self.0.push_descriptor
+    }
+
+    /// The functions of `VK_EXT_conditional_rendering`, or an error if the device lacks it.
+    pub fn conditional_rendering(&self) -> Result<&ext::conditional_rendering::Device> {
+        self.require(&[(
+            self.adapter().features.conditional_rendering,
+            "VK_EXT_conditional_rendering",
+        )])?;
+        Ok(&self.0.conditional_rendering)
     }
 
     /// The instance extensions that are enabled.

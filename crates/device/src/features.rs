@@ -24,6 +24,8 @@ pub struct Features {
     pub read_without_format: bool,
     /// Textures in the BC formats.
     pub block_compression: bool,
+    /// `VK_EXT_conditional_rendering`: the GPU can decide whether a target is cleared.
+    pub conditional_rendering: bool,
     /// Presenting to windows.
     pub swapchain: bool,
 }
@@ -36,6 +38,7 @@ pub(crate) struct Offer {
     v12: vk::PhysicalDeviceVulkan12Features<'static>,
     v13: vk::PhysicalDeviceVulkan13Features<'static>,
     robustness: vk::PhysicalDeviceRobustness2FeaturesEXT<'static>,
+    conditional: vk::PhysicalDeviceConditionalRenderingFeaturesEXT<'static>,
     extensions: Vec<&'static CStr>,
     /// The parts of the baseline that are missing.
     pub lacks: Vec<&'static str>,
@@ -62,10 +65,9 @@ impl Offer {
         {
             offer.extensions.push(khr::swapchain::NAME);
         }
-        // The specification requires this one wherever it is offered.
-        if lists(&offered, khr::portability_subset::NAME) {
-            offer.extensions.push(khr::portability_subset::NAME);
-        }
+        // The specification requires the first wherever it is offered.
+        let optional = [khr::portability_subset::NAME, ext::conditional_rendering::NAME];
+        offer.extensions.extend(optional.into_iter().filter(|name| lists(&offered, name)));
 
         let mut chain = offer.chain();
         // SAFETY: the adapter supports every structure in the chain.
@@ -100,6 +102,7 @@ impl Offer {
             ]),
             read_without_format: all(&[core.shader_storage_image_read_without_format]),
             block_compression: all(&[core.texture_compression_bc]),
+            conditional_rendering: all(&[self.conditional.conditional_rendering]),
             swapchain: self.extensions.contains(&khr::swapchain::NAME),
         }
     }
@@ -130,11 +133,17 @@ impl Offer {
         self.v12.p_next = std::ptr::null_mut();
         self.v13.p_next = std::ptr::null_mut();
         self.robustness.p_next = std::ptr::null_mut();
-        vk::PhysicalDeviceFeatures2::default()
+        self.conditional.p_next = std::ptr::null_mut();
+        let chain = vk::PhysicalDeviceFeatures2::default()
             .features(self.core)
             .push_next(&mut self.v11)
             .push_next(&mut self.v12)
             .push_next(&mut self.v13)
-            .push_next(&mut self.robustness)
+            .push_next(&mut self.robustness);
+        if self.extensions.contains(&ext::conditional_rendering::NAME) {
+            chain.push_next(&mut self.conditional)
+        } else {
+            chain
+        }
     }
 }

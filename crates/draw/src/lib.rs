@@ -29,9 +29,11 @@ mod pass;
 mod pipeline;
 mod surface;
 mod swapchain;
+mod target;
 
 pub use error::{Error, Result};
-pub use pass::{Cull, DrawIndexed, Pass, PassCounts, Target};
+pub use pass::{Cull, DrawIndexed, Pass, PassCounts};
 pub use pipeline::{Blend, BlendFactor, Compare, Depth, GraphicsDesc, GraphicsPipeline};
 pub use raw_window_handle;
 pub use swapchain::{OutOfDate, Swapchain, Vsync};
+pub use target::{Condition, Target};

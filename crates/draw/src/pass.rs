@@ -3,41 +3,10 @@ use std::ops::{AddAssign, Range};
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use massdraw_device::{AdapterKind, Commands, Recording, Scratch};
-use massdraw_memory::{Buffer, BufferRange, Format, Shape, Texture, TextureUse};
+use massdraw_memory::{Buffer, BufferRange, Format};
 use massdraw_shader::Bindings;
 
-use crate::{Error, GraphicsPipeline, Result};
-
-/// A texture that a pass draws into.
-#[derive(Clone, Copy)]
-pub struct Target<'a> {
-    texture: &'a Texture,
-    clear: Option<[f32; 4]>,
-}
-
-impl<'a> Target<'a> {
-    /// Starts from `value`: a linear colour, or a depth in the first component.
-    pub fn clear(texture: &'a Texture, value: [f32; 4]) -> Self {
-        Self { texture, clear: Some(value) }
-    }
-
-    /// Draws over what the texture holds.
-    pub fn keep(texture: &'a Texture) -> Self {
-        Self { texture, clear: None }
-    }
-
-    fn attachment(
-        &self,
-        recording: &mut Recording,
-    ) -> Result<vk::RenderingAttachmentInfo<'static>> {
-        self.texture.keep_in(recording)?;
-        Ok(vk::RenderingAttachmentInfo::default()
-            .image_view(self.texture.raw_view(TextureUse::Drawing, Shape::Flat)?)
-            .image_layout(vk::ImageLayout::GENERAL)
-            .load_op(self.clear.map_or(vk::AttachmentLoadOp::LOAD, |_| vk::AttachmentLoadOp::CLEAR))
-            .clear_value(self.texture.format().clear_value(self.clear.unwrap_or_default())))
-    }
-}
+use crate::{Error, GraphicsPipeline, Result, Target};
 
 /// Which side of each triangle is left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,7 +90,7 @@ impl Pass<'_> {
         {
             return Err(Error::BadTargets("colour and depth are swapped"));
         }
-        let recording = commands.step()?;
+        let (targets, recording) = ([color, depth], commands.step()?);
         let color = color.map(|it| it.attachment(recording)).transpose()?;
         let depth = depth.map(|it| it.attachment(recording)).transpose()?;
         let area = vk::Rect2D::from(vk::Extent2D { width: size[0], height: size[1] });
@@ -156,6 +125,10 @@ impl Pass<'_> {
             indices: None,
             counts: PassCounts::default(),
         };
+        for target in targets.iter().flatten() {
+            // SAFETY: the pass has just begun.
+            unsafe { target.clear_in_pass(pass.recording, area) }?;
+        }
         pass.cull(Cull::None);
         Ok(pass)
     }

@@ -146,7 +146,12 @@ impl Layout {
     }
 
     pub(crate) fn has(&self, field: Field) -> bool {
-        self.fields[field.slot_and_words().0].is_some()
+        self.offset(field).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn offset(&self, field: Field) -> Option<usize> {
+        self.fields[field.slot_and_words().0].map(|(_, offset)| offset)
     }
 
     pub(crate) fn validate(&self) -> Result<()> {

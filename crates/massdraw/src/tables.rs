@@ -216,6 +216,7 @@ shared_structs! {
         attributes: u64,
         ranks: u64,
         keys: u64,
+        depth_in_use: u64,
         pyramid: u64,
         seen: u64,
         clusters_seen: u64,

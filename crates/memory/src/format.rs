@@ -127,7 +127,8 @@ impl Format {
         self.block_edge() == 1 && self != Self::Depth32
     }
 
-    pub(crate) fn aspect(self) -> vk::ImageAspectFlags {
+    /// The part of an image that holds the format: colour or depth.
+    pub fn aspect(self) -> vk::ImageAspectFlags {
         if self == Self::Depth32 {
             vk::ImageAspectFlags::DEPTH
         } else {

@@ -40,13 +40,16 @@ impl BufferRange {
     pub(crate) fn allocate(device: &Device, size: u64, location: MemoryLocation) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         within_limit("a buffer's size in bytes", size, device.limits().max_allocation)?;
-        let usage = Usage::STORAGE_BUFFER
+        let mut usage = Usage::STORAGE_BUFFER
             | Usage::UNIFORM_BUFFER
             | Usage::INDEX_BUFFER
             | Usage::INDIRECT_BUFFER
             | Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
             | Usage::SHADER_DEVICE_ADDRESS;
+        if device.adapter().features.conditional_rendering {
+            usage |= Usage::CONDITIONAL_RENDERING_EXT;
+        }
         // Vulkan has no empty buffers, and fills whole words only.
         let info =
             vk::BufferCreateInfo::default().size(size.max(1).next_multiple_of(4)).usage(usage);

@@ -47,7 +47,7 @@ impl Run {
             report: Report { device: gpu.adapter().name.clone(), ..Report::default() },
             start: Instant::now(),
             time: 0.0,
-            in_flight: FramesInFlight::new(IN_FLIGHT),
+            in_flight: FramesInFlight::for_timing(gpu, IN_FLIGHT),
             slots: Default::default(),
             timed: None,
             recent: Meter::start(),

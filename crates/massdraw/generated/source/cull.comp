@@ -29,26 +29,22 @@ bool addTasks(uvec2 item, Lod lod) {
     return fits;
 }
 
-// The group's survivors. Packed, they fill few subgroups, which then make few atomics.
-shared uvec2 survivors[CLUSTER];
-shared uint survivorCount, firstItem;
-
-// The index of this thread's instance, or NONE if it has none in this phase.
-uint chooseInstance(Span span, uint cluster) {
-    uint index = (cluster & ~EARLY) * CLUSTER + gl_LocalInvocationID.x;
+void main() {
+    if (GROUP_NUMBER >= (lists.tallies + TALLY_CLUSTERS).count) return;
+    uvec2 cluster = lists.clusters.at[GROUP_NUMBER];
+    Span span = frame.spans + cluster.x;
+    uint index = (cluster.y & ~EARLY) * CLUSTER + gl_LocalInvocationID.x;
     if (uint64_t(span.clustered) == 0) index += span.first;
     else index = index < span.batch_len ? span.clustered.at[index] : NONE;
-    if (index - span.first >= span.len) return NONE;
+    if (index - span.first >= span.len || !isLive(span, index)) return;
+
     if ((frame.flags & (OCCLUSION | FROZEN)) != 0) {
         uint slot = span.first_slot + index;
-        bool early = (cluster & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
-        if (early != (lists.phase == 0)) return NONE;
+        bool early = (cluster.y & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
+        if (early != (lists.phase == 0)) return;
     }
-    return isLive(span, index) ? index : NONE;
-}
 
-void cull(uint spanIndex, uint index) {
-    Instance instance = loadInstance(frame.spans + spanIndex, index);
+    Instance instance = loadInstance(span, index);
     Fate fate = fateOf(instance, lists.phase == 1);
     uint route = fate.footprint.verdict == VISIBLE ? routeOf(instance, fate) : 0;
     // An instance is counted by whichever pass draws its first part.
@@ -60,44 +56,23 @@ void cull(uint spanIndex, uint index) {
     float extent = fate.footprint.extent;
     bvec3 smaller = route < DRAW_ROUTES ? lessThan(vec3(extent), vec3(512.0, 128.0, 32.0))
         : lessThan(vec3(fate.edgePixels), vec3(40.0, 16.0, 6.0));
-    uvec2 item = uvec2(packItem(spanIndex, uint(smaller.x) + uint(smaller.y) + uint(smaller.z), route, fate.level), index);
+    uint step = uint(smaller.x) + uint(smaller.y) + uint(smaller.z);
+    uint item = packItem(cluster.x, step, route, fate.level);
     bool splits = frame.meshlet_count > 0 && (frame.flags & CULL) != 0 && extent > LEAST_SPLIT_EXTENT;
-    if (!(splits && fate.lod.meshlets > 0 && addTasks(item, fate.lod))) survivors[atomicAdd(survivorCount, 1)] = item;
-}
+    if (splits && fate.lod.meshlets > 0 && addTasks(uvec2(item, index), fate.lod)) return;
 
-void countParts(uvec2 item) {
-    Instance instance = locateInstance(frame.spans + (item.x >> 8), item.y);
-    Lod lod = lodOf(instance, item.x);
     uvec2 geometry = uvec2(0);
-    for (uint number = lod.first_part; number < lod.first_part + lod.parts; number++) {
+    for (uint number = fate.lod.first_part; number < fate.lod.first_part + fate.lod.parts; number++) {
         Part part = frame.parts + number;
-        uint counter = counterOf(item.x, number, materialOf(instance, part));
+        uint counter = counterOf(item, number, materialOf(instance, part));
         if (counter != NONE) {
             increment(lists.bins, counter);
             geometry += uvec2(part.triangles, part.vertices);
         }
     }
     countGeometry(geometry.x, geometry.y);
-}
-
-void main() {
-    if (GROUP_NUMBER >= (lists.tallies + TALLY_CLUSTERS).count) return;
-    uint thread = gl_LocalInvocationID.x;
-    if (thread == 0) survivorCount = 0;
-    barrier();
-    uvec2 cluster = lists.clusters.at[GROUP_NUMBER];
-    uint index = chooseInstance(frame.spans + cluster.x, cluster.y);
-    if (index != NONE) cull(cluster.x, index);
-    barrier();
-
-    uint count = survivorCount;
-    if (thread == 0 && count > 0) {
-        Tally tally = lists.tallies + TALLY_ITEMS;
-        firstItem = atomicAdd(tally.count, count);
-        uint groups = (firstItem + count - 1) / SCATTER_GROUP + 1;
-        if ((groups - 1) * SCATTER_GROUP >= firstItem) growDispatch(MutableWords(tally), groups, 1);
-    }
-    if (thread < count) countParts(survivors[thread]);
-    barrier();
-    if (thread < count) lists.items.at[firstItem + thread] = survivors[thread];
+    MutableWords tally = MutableWords(lists.tallies + TALLY_ITEMS);
+    uint place = increment(tally, 3);
+    lists.items.at[place] = uvec2(item, index);
+    if (place % SCATTER_GROUP == 0) growDispatch(tally, place / SCATTER_GROUP + 1, 1);
 }

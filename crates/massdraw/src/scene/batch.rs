@@ -72,8 +72,8 @@ pub(super) struct BatchEntry {
     pub settings: BatchSettings,
     pub contents: Contents,
     pub count: Option<Buffer<u32>>,
-    /// For a static batch, the models that are its pieces.
-    pub pieces: Option<Range<usize>>,
+    /// Whether its models are pieces that are in world space already.
+    pub is_static: bool,
     /// Rises whenever instances may have moved.
     changes: AtomicU64,
 }
@@ -90,7 +90,7 @@ impl BatchEntry {
             order: Order::ByDepth,
             layers: 1,
         };
-        Self { settings, contents, count: None, pieces: None, changes: AtomicU64::new(0) }
+        Self { settings, contents, count: None, is_static: false, changes: AtomicU64::new(0) }
     }
 
     pub fn source(&self) -> &Source {
@@ -106,6 +106,15 @@ impl BatchEntry {
 
     pub fn states(&self) -> Option<&Buffer<u32>> {
         Some(self.slots()?.memory.as_ref()?.buffer())
+    }
+
+    /// The rows of a table of `len` that instances can name in `field`.
+    pub fn named(&self, field: Field, len: usize) -> Range<usize> {
+        match &self.contents {
+            _ if !self.source().layout.has(field) => 0..0,
+            Contents::Stored(store, _) => store.named.bounds().rows(field, len),
+            Contents::InPlace(_) => 0..len,
+        }
     }
 
     pub fn note_change(&self) {
@@ -153,7 +162,7 @@ impl BatchEntry {
                 (feature::COUNTED, self.count.is_some()),
                 (feature::LAYERED, settings.order != Order::ByDepth),
                 (feature::LAYERED_BY_Y, settings.order == Order::ByY),
-                (feature::MERGED, self.pieces.is_some()),
+                (feature::MERGED, self.is_static),
             ]),
             len: source.len,
             batch_len: source.len,

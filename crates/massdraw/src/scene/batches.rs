@@ -6,6 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 
 use super::batch::{BatchEntry, Contents};
+use super::named::Bounds;
 use super::slots::Slots;
 use super::store::Store;
 use crate::{
@@ -85,7 +86,6 @@ impl Scene {
     /// They stay in one draw even where a view has [`instancing`](crate::ViewSettings::instancing)
     /// off. A mesh that appears many times is better as an ordinary batch, which stores it once.
     pub fn add_static_batch(&mut self, pieces: &[Piece<'_>]) -> Result<BatchId> {
-        let first = self.geometry.models.len();
         let mut instances = Vec::new();
         for piece in pieces {
             piece.mesh.validate()?;
@@ -97,7 +97,7 @@ impl Scene {
             instances.push(PieceInstance { transform: piece.transform.into(), model });
         }
         let batch = self.add_batch(ModelId::NONE, &instances)?.id;
-        self.entry_mut(batch)?.pieces = Some(first..first + pieces.len());
+        self.entry_mut(batch)?.is_static = true;
         Ok(batch)
     }
 
@@ -160,6 +160,11 @@ impl Scene {
     pub fn instances<T>(&self, batch: Batch<T>) -> Result<Instances> {
         let (store, _) = self.stored(batch)?;
         self.entry(batch.id)?.note_change();
+        // A kernel may name any model and material.
+        if store.named.bounds() != Bounds::ALL {
+            store.named.widen(Bounds::ALL);
+            self.prepared.lock().plan = None;
+        }
         Ok(Instances(store.slot.clone()))
     }
 

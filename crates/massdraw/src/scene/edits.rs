@@ -33,14 +33,13 @@ impl Scene {
         instances: &[T],
     ) -> Result<Range<usize>> {
         self.replan();
-        let (store, slots) = self.stored_mut(batch)?;
-        let first = store.source.len as usize;
+        let first = self.batch_len(batch)?;
         let added = first..first + instances.len();
-        store.reserve(added.end)?;
-        let bytes = store.fill(added.clone(), |index| instances[index - first])?;
+        self.stored_mut(batch)?.0.reserve(added.end)?;
+        self.upload(batch, added.clone(), |index| instances[index - first])?;
+        let (store, slots) = self.stored_mut(batch)?;
         slots.append(added.end)?;
         store.set_len(added.end)?;
-        self.uploaded(batch, bytes)?;
         Ok(added)
     }
 
@@ -72,10 +71,8 @@ impl Scene {
         first: usize,
         instances: &[T],
     ) -> Result<()> {
-        let (store, _) = self.stored_mut(batch)?;
-        let bytes = store
-            .fill(check_range(store, first, instances.len())?, |index| instances[index - first])?;
-        self.uploaded(batch, bytes)
+        let range = check_range(self.stored(batch)?.0, first, instances.len())?;
+        self.upload(batch, range, |index| instances[index - first])
     }
 
     /// Replaces every instance. `make` runs on all cores, and writes straight into staging memory.
@@ -84,9 +81,7 @@ impl Scene {
         batch: Batch<T>,
         make: impl Fn(usize) -> T + Sync,
     ) -> Result<()> {
-        let (store, _) = self.stored_mut(batch)?;
-        let bytes = store.fill(0..store.source.len as usize, make)?;
-        self.uploaded(batch, bytes)
+        self.upload(batch, 0..self.batch_len(batch)?, make)
     }
 
     /// Hides an instance or shows it again. It keeps its data.
@@ -123,9 +118,20 @@ impl Scene {
         Ok(slots)
     }
 
-    fn uploaded<T>(&mut self, batch: Batch<T>, bytes: u64) -> Result<()> {
-        self.instance_bytes += bytes;
-        self.entry(batch.id).map(|entry| entry.note_change())
+    fn upload<T: Instance>(
+        &mut self,
+        batch: Batch<T>,
+        range: Range<usize>,
+        make: impl Fn(usize) -> T + Sync,
+    ) -> Result<()> {
+        self.entry_mut(batch.id)?.note_change();
+        let (store, _) = self.stored(batch)?;
+        let (named, bytes) = (store.named.bounds(), store.fill(range, make));
+        if store.named.bounds() != named {
+            self.replan();
+        }
+        self.instance_bytes += bytes?;
+        Ok(())
     }
 
     pub(super) fn stored<T>(&self, batch: Batch<T>) -> Result<(&Store, &Slots)> {

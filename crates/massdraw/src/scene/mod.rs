@@ -10,6 +10,7 @@ mod geometry;
 mod looks;
 mod materials;
 mod models;
+mod named;
 mod plan;
 mod prepare;
 mod slots;

@@ -66,6 +66,11 @@ impl Scene {
         self.geometry.add(levels, keeps_order)
     }
 
+    /// The materials of a model's parts, for instance to give a loaded model a custom shader.
+    pub fn materials_of(&self, model: ModelId) -> Result<Vec<MaterialId>> {
+        Ok(self.geometry.models[model.index(self.geometry.models.len())?].materials.clone())
+    }
+
     /// What optimising a model's meshes did, and how many vertices its seams and hard edges add.
     pub fn mesh_report(&self, model: ModelId) -> Result<MeshReport> {
         Ok(self.geometry.models[model.index(self.geometry.models.len())?].report)

@@ -1,6 +1,8 @@
 //! Works out, when a scene's structure changes, all that a frame needs to know about it. A frame
 //! then costs the CPU the same however many batches, models and materials there are.
 
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -96,36 +98,18 @@ impl Scene {
         static SERIALS: AtomicU64 = AtomicU64::new(0);
         let mut plan = Plan { serial: SERIALS.fetch_add(1, Ordering::Relaxed), ..Plan::default() };
         let material_rows = self.group_materials(&mut plan);
-        let choices = |reach, materials: Vec<MaterialId>| {
-            let groups = sorted_set(materials.iter().map(|id| material_rows[id.0 as usize].group));
-            Choices { reach, materials: materials.into(), groups: groups.into() }
-        };
-        let of_models = |models: &[ModelEntry]| {
-            let reach = models.iter().fold(Reach::NOTHING, |all, model| all.or(model.reach));
-            choices(
-                reach,
-                sorted_set(models.iter().flat_map(|model| model.materials.iter().copied())),
-            )
-        };
-        let any_model = of_models(&self.geometry.models);
-        let any_material =
-            choices(Reach::NOTHING, (0..self.materials.len() as u32).map(MaterialId).collect());
-
+        // Batches are often alike, and one that can name anything is costly to work out.
+        let mut known = HashMap::new();
         let (mut spans, mut buffers, mut created) = (Vec::new(), Vec::new(), 0u32);
         for (&id, entry) in self.batches.iter().filter(|(_, entry)| entry.source().len > 0) {
-            let (settings, layout) = (&entry.settings, entry.source().layout);
-            let model = settings.model.index(self.geometry.models.len())?;
-            settings.material.index(self.materials.len())?;
-            let mut found = match &entry.pieces {
-                Some(pieces) => of_models(&self.geometry.models[pieces.clone()]),
-                None if layout.has(Field::Model) => any_model.clone(),
-                None => of_models(&self.geometry.models[model..=model]),
-            };
-            if layout.has(Field::Material) {
-                found = Choices { reach: found.reach, ..any_material.clone() };
-            } else if settings.material != MaterialId::NONE {
-                found = choices(found.reach, vec![settings.material]);
-            }
+            let (models, materials) = (self.geometry.models.len(), self.materials.len());
+            let usual =
+                (entry.settings.model.index(models)?, entry.settings.material.index(materials)?);
+            let named =
+                (entry.named(Field::Model, models), entry.named(Field::Material, materials));
+            let found: &Choices = known
+                .entry((usual, named.clone()))
+                .or_insert_with(|| self.choices(usual, named, &material_rows));
             if found.reach.parts == 0 {
                 continue;
             }
@@ -160,8 +144,8 @@ impl Scene {
                 .groups
                 .iter()
                 .for_each(|&group| plan.groups[group as usize].members.push(plan.members.len()));
-            let Choices { reach, materials, groups } = found;
-            let (is_static, splats) = (entry.pieces.is_some(), self.splats(entry));
+            let Choices { reach, materials, groups } = found.clone();
+            let (is_static, splats) = (entry.is_static, self.splats(entry));
             plan.members.push(Member { id, len: span.len, reach, materials, is_static, splats });
             spans.push((span, (groups[0] as usize) < plan.opaque_groups));
         }
@@ -187,6 +171,29 @@ impl Scene {
         prepared.models.assign(&self.model_rows())?;
         prepared.forget_all_but(&plan);
         Ok(plan)
+    }
+
+    /// What instances can be, given their batch's model and material and those that they name.
+    fn choices(
+        &self,
+        (model, material): (usize, usize),
+        named: (Range<usize>, Range<usize>),
+        rows: &[tables::Material],
+    ) -> Choices {
+        let models = || named.0.clone().chain([model]).map(|model| &self.geometry.models[model]);
+        let mut materials: Vec<_> =
+            named.1.clone().map(|material| MaterialId(material as u32)).collect();
+        match material {
+            0 => materials.extend(models().flat_map(|model| &model.materials)),
+            _ => materials.push(MaterialId(material as u32)),
+        }
+        let groups = sorted_set(materials.iter().map(|id| rows[id.0 as usize].group));
+        let reach = models().fold(Reach::NOTHING, |all, model| all.or(model.reach));
+        Choices {
+            reach,
+            materials: sorted_set(materials.into_iter()).into(),
+            groups: groups.into(),
+        }
     }
 
     /// Fills in `plan.groups`, and returns the materials' rows.
@@ -241,7 +248,7 @@ impl Scene {
         let placed_once =
             settings.mesh_transform == glam::Mat4::IDENTITY && settings.facing == Facing::Fixed;
         require(
-            entry.pieces.is_none() || placed_once,
+            !entry.is_static || placed_once,
             "a static batch cannot have a mesh transform, or face the camera",
         )?;
         let mut hold = |buffer: &Buffer<u32>| {

@@ -6,6 +6,7 @@ use massdraw_memory::Region;
 use massdraw_shader::{Resource, Slot};
 use rayon::prelude::*;
 
+use super::named::{Bounds, Named};
 use crate::error::within_limit;
 use crate::source::Memory;
 use crate::table::grown;
@@ -32,6 +33,7 @@ pub(super) struct Store {
     pub source: Source,
     /// What kernels are bound to.
     pub slot: Slot,
+    pub named: Named,
 }
 
 impl Store {
@@ -50,7 +52,7 @@ impl Store {
             }
         };
         let source = Source::new(memory, layout, len)?;
-        Ok(Self { slot: Slot::new(resource(&source)?), source })
+        Ok(Self { slot: Slot::new(resource(&source)?), source, named: Named::new() })
     }
 
     /// Makes room for `len` instances, without counting them yet.
@@ -94,11 +96,15 @@ impl Store {
         let stride = 4 * self.source.stride_words() as usize;
         let encode = |first: usize, bytes: &mut [u8]| {
             let run = |(run, bytes): (usize, &mut [u8])| {
+                let mut named = Bounds::EMPTY;
                 for (target, index) in bytes.chunks_exact_mut(stride).zip(first + run * BULK..) {
-                    let (value, padding) = target.split_at_mut(size_of::<T>());
-                    value.copy_from_slice(bytemuck::bytes_of(&make(index)));
+                    let ((value, padding), instance) =
+                        (target.split_at_mut(size_of::<T>()), make(index));
+                    value.copy_from_slice(bytemuck::bytes_of(&instance));
                     padding.iter_mut().for_each(|byte| *byte = 0);
+                    named.include(&T::LAYOUT, bytemuck::bytes_of(&instance));
                 }
+                self.named.widen(named);
             };
             if bytes.len() <= BULK * stride {
                 run((0, bytes))

@@ -10,8 +10,8 @@ use crate::{Camera, DebugView, Gpu, Raster, Result, ViewSettings};
 /// A larger triangle would keep one thread of the compute rasteriser busy for too long.
 const LONGEST_COMPUTE_EDGE: f32 = 128.0;
 
-/// Some sixteen times what the largest GPUs run at once.
-const SPARE_THREADS: u32 = 1 << 22;
+/// Some eight times what the largest GPUs run at once.
+const SPARE_THREADS: u32 = 1 << 21;
 
 impl Frame {
     /// Sets how the frame is drawn.

@@ -16,6 +16,7 @@ const STEPS: usize = 4;
 const TALLY_WORDS: usize = 6;
 const TALLY_CLUSTERS: usize = 0;
 const TALLY_ITEMS: usize = 1;
+const TALLY_ENTRIES: usize = 2;
 const TALLY_TASKS: usize = 3;
 const TALLY_ROUTES: usize = 4;
 const TALLY_COUNT: usize = 3;
@@ -138,6 +139,11 @@ impl ChunkLists {
                 .run_indirect(commands, &self.tally(0, TALLY_TASKS)?)?;
         }
         recorder.lap("cull")
+    }
+
+    /// Not zero if `phase` is the frame's first to have anything for hardware.
+    pub fn first_to_draw(&self, phase: u32) -> Result<Buffer<u32>> {
+        self.tally(phase, TALLY_ENTRIES)
     }
 
     /// One pipeline bind per group of materials, and one draw call per side that is culled.

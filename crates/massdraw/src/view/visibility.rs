@@ -3,7 +3,7 @@
 //! The early phase draws what showed in the last frame. The late phase tests everything else
 //! against the depth of that, and draws what passes. So history decides the speed, never the picture.
 
-use massdraw_draw::Target;
+use massdraw_draw::{Condition, Target};
 
 use super::lists::Lists;
 use super::recorder::Recorder;
@@ -17,7 +17,10 @@ use crate::{Buffer, Format, Gpu, Result, Texture, TextureDesc};
 const LEVELS_PER_DISPATCH: u32 = 5;
 
 pub(super) struct Visibility {
+    /// The keys, and one more word that is cleared with them: `depth_in_use`.
+    cleared: Buffer<u64>,
     pub keys: Buffer<u64>,
+    depth_in_use: Buffer<u32>,
     /// What hardware drew, for its early test. The keys hold the depth of both rasterisers.
     depth: Texture,
     depth_is_cleared: bool,
@@ -29,9 +32,14 @@ pub(super) struct Visibility {
 
 impl Visibility {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let depth = Texture::new(gpu, TextureDesc::flat(Format::Depth32, size))?;
+        let pixels = size[0] as usize * size[1] as usize;
+        let cleared = Buffer::zeroed(gpu, pixels + 1)?;
         Ok(Self {
-            depth: Texture::new(gpu, TextureDesc::flat(Format::Depth32, size))?,
-            keys: Buffer::zeroed(gpu, size[0] as usize * size[1] as usize)?,
+            keys: cleared.slice(..pixels)?,
+            depth_in_use: cleared.slice(pixels..)?.cast()?,
+            cleared,
+            depth,
             depth_is_cleared: false,
             pyramid: Growing::new(gpu)?,
             seen: Growing::new(gpu)?,
@@ -56,6 +64,7 @@ impl Visibility {
     pub fn begin(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
         let Recorder { commands, scene, frame, .. } = recorder;
         frame.keys = address(commands, &self.keys)?;
+        frame.depth_in_use = self.depth_in_use.range().address();
         if frame.has(Frame::OCCLUSION) {
             let padded: usize = self
                 .size()
@@ -77,7 +86,7 @@ impl Visibility {
             seen.fill(recorder.commands, 0)?;
             recorder.scene.kernel(BuiltIn::Remember)?.run_2d(recorder.commands, self.size())?;
         }
-        self.keys.fill(recorder.commands, 0)?;
+        self.cleared.fill(recorder.commands, 0)?;
         self.depth_is_cleared = false;
         recorder.lap("clear")
     }
@@ -101,19 +110,31 @@ impl Visibility {
             }
             lists.cull(recorder, phase)?;
             // Large things first, so that compute finds most of its samples hidden.
-            lists.draw_by_hardware(recorder, phase, self.depth_target())?;
+            let first_to_draw = lists.first_to_draw(phase)?;
+            let depth = if self.clears_on_demand() {
+                Target::clear_if(&self.depth, [0.0; 4], Condition::NotZero(&first_to_draw))
+            } else {
+                self.depth_target()
+            };
+            lists.draw_by_hardware(recorder, phase, depth)?;
             lists.draw_by_compute(recorder, phase)?;
         }
         Ok(())
     }
 
-    /// The depth target, which the frame's first pass clears.
+    /// The depth target for a pass that always draws. It is cleared unless an earlier pass did so.
     pub fn depth_target(&mut self) -> Target<'_> {
-        if std::mem::replace(&mut self.depth_is_cleared, true) {
-            Target::keep(&self.depth)
-        } else {
-            Target::clear(&self.depth, [0.0; 4])
+        match (std::mem::replace(&mut self.depth_is_cleared, true), self.clears_on_demand()) {
+            (true, _) => Target::keep(&self.depth),
+            (false, true) => {
+                Target::clear_if(&self.depth, [0.0; 4], Condition::Zero(&self.depth_in_use))
+            }
+            (false, false) => Target::clear(&self.depth, [0.0; 4]),
         }
+    }
+
+    fn clears_on_demand(&self) -> bool {
+        self.depth.gpu().adapter().features.conditional_rendering
     }
 
     fn build_pyramid(&self, recorder: &mut Recorder<'_>) -> Result<()> {

@@ -118,6 +118,14 @@ void addJob(uint group, uint route, uint step, uint part, uint firstEntry, uint 
     growDispatch(MutableWords(tally), before.x + groups, route == ROUTE_TILED ? tiles.x * tiles.y : 1);
 }
 
+// Clearing depth is slow on some GPUs, so it waits for the frame's first pass that has a draw.
+// That pass finds its flag in the spare first word of its tally of entries.
+void noteHardwareDraw() {
+    if (frame.depth_in_use.at[0] == 0 && atomicExchange(frame.depth_in_use.at[0], 1) == 0) {
+        (lists.tallies + TALLY_ENTRIES).groups[0] = 1;
+    }
+}
+
 uint routeOfPart(uint item, Material material) {
     uint route = (item >> 3) & 7;
     return route < DRAW_ROUTES && (material.flags & DOUBLE_SIDED) != 0 ? ROUTE_BOTH_SIDES : route;

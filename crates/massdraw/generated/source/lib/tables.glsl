@@ -199,6 +199,8 @@ struct Frame {
     // Per layered instance, its place in the 2D order.
     Words ranks;
     Keys keys;
+    // Whether hardware has drawn in this frame, and so has cleared its depth target.
+    MutableWords depth_in_use;
     MutableWords pyramid;
     // A bit per slot: the instance owned a pixel in the last frame.
     MutableWords seen;
