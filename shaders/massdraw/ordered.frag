@@ -21,7 +21,7 @@ void main() {
     BuiltInInputs inputs = builtInInputsOf(instance, material);
     if ((material.flags & CUTOUT) != 0 && !isOpaqueAt(f, instance, inputs)) discard;
     Surface s = surfaceAt(f, instance, material, inputs);
-    outColor = vec4(lightSurface(s, f, material), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
+    outColor = vec4(lightSurface(s, f, instance, material, ivec2(gl_FragCoord.xy)), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
     // Premultiplied blending serves these two as well, so all three share one draw.
     if ((material.flags & (ALPHA_BLENDED | ADDITIVE)) != 0) outColor.rgb *= outColor.a;
     if ((material.flags & ADDITIVE) != 0) outColor.a = 0.0;

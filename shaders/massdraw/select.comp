@@ -18,7 +18,7 @@ uint keyOf(uint candidate) {
     if ((frame.materials + material).group != ordered.group) return 0;
     if (ordered.material != NONE && material != ordered.material) return 0;
     if (part.vertices < ordered.vertex_range.x || part.vertices > ordered.vertex_range.y) return 0;
-    if (found.z == 0) countFate(fate, BY_HARDWARE);
+    if (found.z == 0) countFate(instance, fate, BY_HARDWARE);
     if (fate.footprint.verdict != VISIBLE) return 0;
 
     countGeometry(part.triangles, part.vertices);

@@ -20,7 +20,7 @@ void main() {
     if (THREAD_NUMBER >= ordered.candidates || !findCandidate(THREAD_NUMBER, found)) return;
     Instance instance = loadInstance(frame.spans + found.x, found.y);
     Fate fate = fateOf(instance, false);
-    countFate(fate, BY_COMPUTE);
+    countFate(instance, fate, BY_COMPUTE);
     vec4 center = toClip(instance.toWorld[3]);
     if (fate.footprint.verdict != VISIBLE || !(center.z >= 0.0 && center.z <= center.w)) return;
 
@@ -35,14 +35,15 @@ void main() {
     Material material = frame.materials + instance.material;
     BuiltInInputs inputs = builtInInputsOf(instance, material);
     Fragment f = Fragment(instance.toWorld[3], frame.camera_axes[2], vec2(0.0), vec2(1.0 / size, 0.0),
-        vec2(0.0, 1.0 / size), vec4(1.0), vec4(0.0), vec4[2](vec4(0.0), vec4(0.0)));
+        vec2(0.0, 1.0 / size), vec4(1.0), vec4(0.0), vec4[2](vec4(0.0), vec4(0.0)),
+        vec3(0.0), vec3(0.0), frame.camera_axes[2], vec2(0.0));
     for (int y = low.y; y < high.y; y++) {
         for (int x = low.x; x < high.x; x++) {
             uint pixel = pixelNumber(ivec2(x, y));
             if (depth < keyDepth(frame.keys.at[pixel])) continue;
             f.uv = (vec2(x, y) + 0.5 - corner) / size;
             Surface s = surfaceAt(f, instance, material, inputs);
-            addLight(pixel, lightSurface(s, f, material) * clamp(s.color.a, 0.0, 1.0));
+            addLight(pixel, lightSurface(s, f, instance, material, ivec2(x, y)) * clamp(s.color.a, 0.0, 1.0));
         }
     }
 }

@@ -154,3 +154,13 @@ pub fn matrix_of(transform: &Transform) -> Mat4 {
         transform.position,
     )
 }
+
+/// Where the ray through a pixel's centre meets the plane y = 0.
+pub fn ground_under(studio: &Studio, x: u32, y: u32) -> Vec3 {
+    let [width, height] = studio.view.size().map(f64::from);
+    let (x, y) =
+        ((f64::from(x) + 0.5) / width * 2.0 - 1.0, 1.0 - (f64::from(y) + 0.5) / height * 2.0);
+    let to_world = studio.camera.world_to_clip(studio.view.size()).inverse();
+    let [near, far] = [1.0, 0.5].map(|depth| to_world.project_point3((x, y, depth).into()));
+    near.lerp(far, near.y / (near.y - far.y)).as_vec3()
+}

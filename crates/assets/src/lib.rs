@@ -32,3 +32,4 @@ pub use crate::material::{AlphaMode, MaterialData, TextureRef, Wrap};
 pub use crate::mesh::{Mesh, MeshReport, Meshlet};
 pub use crate::model::{Model, Part};
 pub use crate::sheet::{Cell, Sheet};
+pub use crate::srgb::to_byte as srgb_byte;

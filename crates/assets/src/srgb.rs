@@ -11,7 +11,8 @@ pub(crate) fn to_linear(encoded: f32) -> f32 {
     if encoded <= 0.04045 { encoded / 12.92 } else { ((encoded + 0.055) / 1.055).powf(2.4) }
 }
 
-pub(crate) fn to_byte(linear: f32) -> u8 {
+/// The sRGB byte for a linear value, which is clamped to 0..1.
+pub fn to_byte(linear: f32) -> u8 {
     let encoded =
         if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     (encoded * 255.0).round() as u8

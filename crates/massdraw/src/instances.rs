@@ -51,6 +51,12 @@ impl Color {
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
         Self([red, green, blue, 255])
     }
+
+    /// An opaque colour from a linear one, which is clamped to 0..1.
+    pub fn from_linear(linear: Vec3) -> Self {
+        let [red, green, blue] = linear.to_array().map(massdraw_assets::srgb_byte);
+        Self::rgb(red, green, blue)
+    }
 }
 
 /// A position and one scale: 16 bytes.
@@ -203,4 +209,35 @@ impl Billboard {
     pub fn new(cell: TextureId, position: Vec3, size: Vec2) -> Self {
         Self { position, cell, size, color: Color::WHITE, greyscale: 0.0 }
     }
+}
+
+/// Which of its model's clips an instance plays, and where in it the instance is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Playback {
+    /// The clip's index in the model. One that the model lacks leaves the mesh as it is stored.
+    pub clip: u32,
+    /// Seconds into the clip when [`Scene::time`](crate::Scene::time) is zero. Clips loop.
+    pub time: f32,
+    /// Seconds of the clip per second of the scene's time.
+    pub speed: f32,
+}
+
+/// One of a crowd: 48 bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Animated {
+    /// Where it is.
+    pub pose: Pose,
+    /// What it does.
+    pub playback: Playback,
+    /// Its tint.
+    pub color: Color,
+}
+
+impl Instance for Animated {
+    const LAYOUT: Layout = Layout::of::<Self>()
+        .with_all(Pose::LAYOUT, 0)
+        .with(Field::Animation, std::mem::offset_of!(Self, playback))
+        .with(Field::Color, std::mem::offset_of!(Self, color));
 }

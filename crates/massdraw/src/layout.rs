@@ -49,6 +49,8 @@ pub enum Field {
     SortKey,
     /// This many 32-bit words, which custom materials read bit for bit.
     Custom(u16),
+    /// A [`Playback`](crate::Playback).
+    Animation,
 }
 
 impl Field {
@@ -75,6 +77,7 @@ impl Field {
             Self::Layer => (17, 1),
             Self::SortKey => (18, 1),
             Self::Custom(words) => (19, words as usize),
+            Self::Animation => (20, 3),
         }
     }
 

@@ -30,6 +30,7 @@ mod instances;
 mod kernels;
 mod layout;
 mod light;
+mod lightmap;
 mod material;
 mod programs;
 mod scene;
@@ -43,11 +44,14 @@ pub use camera::{Camera, DepthRange, Projection};
 pub use custom::MaterialShader;
 pub use error::{Error, Result};
 pub use ids::{Batch, BatchId, Handle, MaterialId, ModelId, ShaderId, TextureId};
-pub use instances::{Affine, Billboard, Color, Instance, Pose, Scaled, Sprite, Transform};
+pub use instances::{
+    Affine, Animated, Billboard, Color, Instance, Playback, Pose, Scaled, Sprite, Transform,
+};
 pub use kernels::{HEADERS, Instances};
 pub use layout::{Field, Layout};
-pub use light::Light;
-pub use material::Material;
+pub use light::{Fog, Light, PointLight, Shadows, Sky};
+pub use lightmap::Charts;
+pub use material::{Material, Reflectance};
 pub use scene::{
     BatchSettings, Facing, LevelOfDetail, Order, Piece, Scene, Storage, TextureOptions,
 };

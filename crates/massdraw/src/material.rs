@@ -1,4 +1,4 @@
-use glam::{Affine2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{Blend, MaterialId, ShaderId, TextureId};
 
@@ -9,10 +9,22 @@ pub struct Material {
     pub color: Vec4,
     /// The base texture.
     pub texture: TextureId,
-    /// Applied to UVs before the texture is read. See [`with_tiling`](Self::with_tiling).
+    /// Applied to UVs before the texture and the maps are read. See [`with_tiling`](Self::with_tiling).
     pub uv_transform: Affine2,
     /// Whether light is ignored.
     pub unlit: bool,
+    /// How it reflects light.
+    pub reflectance: Reflectance,
+    /// The linear light that it gives off.
+    pub emissive: Vec3,
+    /// Multiplies `emissive`.
+    pub emissive_map: TextureId,
+    /// Normals with x to the image's right and y to its top. Its image is [linear](crate::Image::into_linear).
+    pub normal_map: TextureId,
+    /// Scales x and y of the normal map.
+    pub normal_scale: f32,
+    /// Green multiplies the roughness, and blue the metallic share. Its image is linear too.
+    pub metallic_roughness_map: TextureId,
     /// Makes it a cutout: nothing is drawn where alpha is below this.
     pub cutoff: Option<f32>,
     /// Makes it transparent. The three blends that [`Blend`] names share one sorted draw.
@@ -40,6 +52,20 @@ pub struct Material {
     pub cheaper: Vec<MaterialId>,
 }
 
+/// How a lit material reflects light.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reflectance {
+    /// Alike in all directions. It is the cheaper, and so suits [`Material::cheaper`].
+    Diffuse,
+    /// glTF's model, with highlights.
+    MetallicRoughness {
+        /// From 0, for a non-metal, to 1.
+        metallic: f32,
+        /// From 0, for a mirror, to 1.
+        roughness: f32,
+    },
+}
+
 impl Default for Material {
     /// White, lit and opaque.
     fn default() -> Self {
@@ -48,6 +74,12 @@ impl Default for Material {
             texture: TextureId::NONE,
             uv_transform: Affine2::IDENTITY,
             unlit: false,
+            reflectance: Reflectance::Diffuse,
+            emissive: Vec3::ZERO,
+            emissive_map: TextureId::NONE,
+            normal_map: TextureId::NONE,
+            normal_scale: 1.0,
+            metallic_roughness_map: TextureId::NONE,
             cutoff: None,
             blend: None,
             depth_write: None,

@@ -38,6 +38,8 @@ macro_rules! built_in {
 
 built_in! {
     Allocate = "allocate.comp",
+    Bake = "bake.comp",
+    BinLights = "bin_lights.comp",
     Clusters = "clusters.comp",
     Commands = "commands.comp",
     Composite = "composite.comp",
@@ -76,17 +78,19 @@ pub(crate) struct Constants {
     pub features: u32,
     pub data_textures: u32,
     pub atlases: u32,
+    pub shading: u32,
     pub clips: bool,
 }
 
 impl Constants {
     /// Those that any of `shaders` declares.
     fn of(self, shaders: &[&Shader]) -> Vec<(&'static str, u32)> {
-        let Self { features, data_textures, atlases, clips } = self;
+        let Self { features, data_textures, atlases, shading, clips } = self;
         let all = [
             ("FEATURES", features),
             ("DATA_TEXTURES", data_textures),
             ("ATLASES", atlases),
+            ("SHADING", shading),
             ("CLIPS", clips.into()),
         ];
         all.into_iter()

@@ -13,6 +13,24 @@ pub const DATA_TEXTURES: usize = 3;
 /// How many levels of detail a model can have.
 pub const LEVELS: usize = 8;
 
+pub const CASCADES: usize = 4;
+
+/// The kinds of pass that can draw a batch.
+pub mod pass {
+    pub const COLOR: u32 = 1;
+    pub const SHADOW: u32 = 2;
+    pub const BAKE: u32 = 4;
+}
+
+/// What shading has to be able to do.
+pub mod uses {
+    pub const PHYSICAL: u32 = 1;
+    pub const MAPS: u32 = 2;
+    pub const SHADOWS: u32 = 4;
+    pub const LIGHTS: u32 = 8;
+    pub const LIGHTMAPS: u32 = 16;
+}
+
 /// A batch's features beyond its fields.
 pub mod feature {
     pub const MESH_TRANSFORM: u32 = 1 << 21;
@@ -98,12 +116,33 @@ shared_structs! {
         lods: u32,
         first_part: u32,
         parts: u32,
+        first_clip: u32,
+        clips: u32,
+        joints: u32,
+    }
+    Clip {
+        first_matrix: u32,
+        frames: u32,
+        duration: f32,
+    }
+    ShadowMap {
+        world_to_clip: [f32; 16],
+        keys: u64,
+        edge: u32,
+        texel: f32,
     }
     Material {
         color: [f32; 4],
         parameters: [[f32; 4]; 2],
         uv_transform: [f32; 6],
         texture: u32,
+        normal_map: u32,
+        metallic_roughness_map: u32,
+        emissive_map: u32,
+        emissive: Vec3,
+        metallic: f32,
+        roughness: f32,
+        normal_scale: f32,
         cutoff: f32,
         displacement: Vec2,
         flags: u32,
@@ -200,6 +239,8 @@ shared_structs! {
         stride: u32,
         custom_words: u32,
         offsets: [u32; FIELDS],
+        passes: u32,
+        lightmap: u32,
         padding: u32,
     }
     Frame {
@@ -209,6 +250,10 @@ shared_structs! {
         parts: u64,
         meshlets: u64,
         materials: u64,
+        clips: u64,
+        matrices: u64,
+        lights: u64,
+        light_bins: u64,
         regions: u64,
         levels: u64,
         indices: u64,
@@ -222,11 +267,13 @@ shared_structs! {
         clusters_seen: u64,
         statistics: u64,
         overdraw: u64,
+        cascades: [ShadowMap; CASCADES],
         world_to_clip: [f32; 16],
         clip_scale: [f32; 4],
         focus: [f32; 4],
         background: [f32; 4],
         camera_axes: [Vec3; 3],
+        sight: [Vec3; 3],
         eye: Vec3,
         pixel_axes: [Vec3; 2],
         origin_high: Vec3,
@@ -234,6 +281,16 @@ shared_structs! {
         to_sun: Vec3,
         sun_color: Vec3,
         ambient: Vec3,
+        zenith: Vec3,
+        horizon: Vec3,
+        ground: Vec3,
+        fog_color: Vec3,
+        lights_offset: Vec3,
+        fog_density: f32,
+        exposure: f32,
+        cascade_count: u32,
+        light_count: u32,
+        pass: u32,
         size: [u32; 2],
         time: f32,
         pixels_per_unit: f32,
@@ -252,6 +309,7 @@ shared_structs! {
         opaque_groups: u32,
         meshlet_count: u32,
         spare_threads: u32,
+        padding: u32,
     }
 }
 
@@ -260,6 +318,8 @@ impl Part {
     pub const HAS_SHORT_UV: u32 = 2;
     pub const HAS_FLOAT_UV: u32 = 4;
     pub const HAS_COLOR: u32 = 8;
+    pub const HAS_LIGHTMAP_UV: u32 = 16;
+    pub const HAS_JOINTS: u32 = 32;
 }
 
 impl Material {
@@ -269,6 +329,7 @@ impl Material {
     pub const PREMULTIPLIED: u32 = 8;
     pub const ADDITIVE: u32 = 16;
     pub const ALPHA_BLENDED: u32 = 32;
+    pub const PHYSICAL: u32 = 64;
 }
 
 impl Region {
@@ -283,6 +344,9 @@ impl Frame {
     pub const MIRRORED_CAMERA: u32 = 8;
     pub const PAINT_BACKGROUND: u32 = 16;
     pub const FROZEN: u32 = 32;
+    pub const SKY: u32 = 64;
+    pub const SKY_BEHIND: u32 = 128;
+    pub const TONE_MAP: u32 = 256;
 }
 
 #[cfg(test)]

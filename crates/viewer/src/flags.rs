@@ -63,6 +63,9 @@ pub struct Flags {
     /// Draw full detail at every distance
     #[arg(long)]
     no_lod: bool,
+    /// Draw no shadows
+    #[arg(long)]
+    no_shadows: bool,
     /// Make each instance a draw call of its own, unless it is batched
     #[arg(long)]
     no_instancing: bool,
@@ -105,6 +108,7 @@ impl Flags {
         settings.debug = self.debug.or(settings.debug);
         settings.render_scale = self.scale.unwrap_or(settings.render_scale);
         settings.samples = self.samples.unwrap_or(settings.samples);
+        settings.shadows &= !self.no_shadows;
         if self.no_lod {
             settings.lod_error = 0.0;
         }

@@ -170,12 +170,16 @@ bool goesToCompute(Fate fate) {
 }
 
 // Counts an instance's fate in the statistics. `rasteriser` is BY_HARDWARE or BY_COMPUTE.
-void countFate(Fate fate, uint rasteriser) {
+void countFate(Instance instance, Fate fate, uint rasteriser) {
     countOne(fate.footprint.verdict);
     if (fate.footprint.verdict == VISIBLE) {
         countOne(rasteriser);
         countOne(BY_LOD + fate.level);
         countMany(SUBMESHES, fate.lod.parts);
+        if (hasClip(instance)) {
+            countMany(SKINNED, 1);
+            countMany(PLAYING, uint(readFloats(instance, ANIMATION, 3).z != 0.0));
+        }
     }
 }
 

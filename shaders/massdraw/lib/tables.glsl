@@ -28,6 +28,10 @@ layout(constant_id = 0) const uint FEATURES = NONE;
 // How many data textures the scene reads in place.
 layout(constant_id = 1) const uint DATA_TEXTURES = 0;
 
+// What shading has to be able to do.
+layout(constant_id = 4) const uint SHADING = NONE;
+const uint USES_PHYSICAL = 1, USES_MAPS = 2, USES_SHADOWS = 4, USES_LIGHTS = 8, USES_LIGHTMAPS = 16;
+
 POINTER(4) restrict readonly buffer Words { uint at[]; };
 POINTER(4) buffer MutableWords { uint at[]; };
 POINTER(4) restrict readonly buffer Positions { vec3 at[]; };
@@ -56,7 +60,8 @@ POINTER(4) restrict readonly buffer Part {
     uint attribute_words;
     uint attribute_flags;
 };
-const uint HAS_NORMAL = 1, HAS_SHORT_UV = 2, HAS_FLOAT_UV = 4, HAS_COLOR = 8;
+const uint HAS_NORMAL = 1, HAS_SHORT_UV = 2, HAS_FLOAT_UV = 4, HAS_COLOR = 8,
+    HAS_LIGHTMAP_UV = 16, HAS_JOINTS = 32;
 
 // A run of neighbouring triangles in a part. It starts with a `Part` that holds just that run.
 POINTER(4) restrict readonly buffer Meshlet {
@@ -92,13 +97,31 @@ POINTER(4) restrict readonly buffer Model {
     // The parts of all its levels.
     uint first_part;
     uint parts;
+    uint first_clip;
+    uint clips;
+    uint joints;
 };
+
+// An animation: for each of its evenly spaced frames, a matrix per joint.
+POINTER(4) restrict readonly buffer Clip {
+    uint first_matrix;
+    uint frames;
+    float duration;
+};
+POINTER(16) restrict readonly buffer Matrices { mat3x4 transposed[]; };
 
 POINTER(4) restrict readonly buffer Material {
     vec4 color;
     vec4 parameters[2];
     mat3x2 uv_transform;
     uint texture;
+    uint normal_map;
+    uint metallic_roughness_map;
+    uint emissive_map;
+    vec3 emissive;
+    float metallic;
+    float roughness;
+    float normal_scale;
     float cutoff;
     // How far it moves a vertex, and how much of that a coarser mesh can miss.
     vec2 displacement;
@@ -108,7 +131,7 @@ POINTER(4) restrict readonly buffer Material {
     uint shader;
 };
 const uint UNLIT = 1, CUTOUT = 2, DOUBLE_SIDED = 4, PREMULTIPLIED = 8, ADDITIVE = 16,
-    ALPHA_BLENDED = 32;
+    ALPHA_BLENDED = 32, PHYSICAL = 64;
 
 // A texture in an atlas.
 POINTER(4) restrict readonly buffer Region {
@@ -173,6 +196,10 @@ POINTER(8) restrict readonly buffer Span {
     uint stride;
     uint custom_words;
     uint offsets[FIELDS];
+    // The kinds of pass that draw it, as in `frame.pass`.
+    uint passes;
+    // The texture that holds its baked light, or 0.
+    uint lightmap;
     uint padding;
 };
 const uint HIDDEN = 0x80000000u;
@@ -181,6 +208,25 @@ const uint CLUSTER = 256;
 
 // Per pixel: depth above id. Both rasterisers write it with `atomicMax`.
 POINTER(8) buffer Keys { uint64_t at[]; };
+
+const uint COLOR_PASS = 1, SHADOW_PASS = 2, BAKE_PASS = 4;
+
+POINTER(4) restrict readonly buffer PointLight {
+    vec3 position;
+    float range;
+    vec3 color;
+    float spare;
+};
+
+// A visibility buffer as a light sees it. It is square.
+struct ShadowMap {
+    mat4 world_to_clip;
+    Words keys;
+    uint edge;
+    // The width of a texel in the world, where w is 1.
+    float texel;
+};
+const uint CASCADES = 4;
 
 const uint PYRAMID_LEVELS = 11;
 
@@ -191,6 +237,10 @@ struct Frame {
     Part parts;
     Meshlet meshlets;
     Material materials;
+    Clip clips;
+    Matrices matrices;
+    PointLight lights;
+    MutableWords light_bins;
     Region regions;
     Level levels;
     Words indices;
@@ -209,6 +259,7 @@ struct Frame {
     MutableWords statistics;
     // Per pixel, how many triangles cover it. Only with OVERDRAW.
     MutableWords overdraw;
+    ShadowMap cascades[CASCADES];
 
     // Depth is reversed: 1 at the near plane.
     mat4 world_to_clip;
@@ -219,6 +270,8 @@ struct Frame {
     vec4 background;
     // The camera's right, up and back.
     mat3 camera_axes;
+    // From a place on screen, as (x, y, 1), to the direction in which the camera looks there.
+    mat3 sight;
     vec3 eye;
     // One pixel right and up, in the world, where w is 1.
     mat2x3 pixel_axes;
@@ -227,6 +280,17 @@ struct Frame {
     vec3 to_sun;
     vec3 sun_color;
     vec3 ambient;
+    vec3 zenith;
+    vec3 horizon;
+    vec3 ground;
+    vec3 fog_color;
+    // From the lights' origin to the camera's.
+    vec3 lights_offset;
+    float fog_density;
+    float exposure;
+    uint cascade_count;
+    uint light_count;
+    uint pass;
     uvec2 size;
     float time;
     float pixels_per_unit;
@@ -248,10 +312,11 @@ struct Frame {
     uint meshlet_count;
     // Up to this many threads, a job of the compute rasteriser may take several per triangle.
     uint spare_threads;
+    uint padding;
 };
 // Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };
 const uint CULL = 1, OCCLUSION = 2, FORCE_COMPUTE = 4, MIRRORED_CAMERA = 8, PAINT_BACKGROUND = 16,
-    FROZEN = 32;
+    FROZEN = 32, SKY = 64, SKY_BEHIND = 128, TONE_MAP = 256;
 
 #endif

@@ -5,7 +5,7 @@
 layout(location = 0) flat VARYING uvec3 cornerSource;
 layout(location = 1) VARYING vec3 cornerOffset;
 layout(location = 2) VARYING vec3 cornerNormal;
-layout(location = 3) VARYING vec2 cornerUv;
+layout(location = 3) VARYING vec4 cornerUvs;
 layout(location = 4) VARYING vec4 cornerColor;
 layout(location = 5) VARYING vec4 cornerPassed;
 
@@ -21,17 +21,18 @@ bool seesBack(Instance instance) {
 
 // Call it before any fragment is discarded, since it takes derivatives.
 Fragment hardwareFragment(Instance instance, Material material) {
-    Corner at = Corner(vec4(0.0), cornerOffset, cornerNormal, cornerUv, cornerColor, cornerPassed);
+    Corner at = Corner(vec4(0.0), cornerOffset, cornerNormal, cornerUvs.xy, cornerColor, cornerPassed, cornerUvs.zw);
     // This side of the triangle faces the camera, unless that is mirrored.
-    vec3 face = cross(dFdy(cornerOffset), dFdx(cornerOffset));
+    mat2x3 positions = mat2x3(dFdx(cornerOffset), dFdy(cornerOffset));
+    vec3 face = cross(positions[1], positions[0]);
     if (seesBack(instance) != ((frame.flags & MIRRORED_CAMERA) != 0)) face = -face;
-    return makeFragment(instance, material, at, face, seesBack(instance), dFdx(cornerUv), dFdy(cornerUv));
+    return makeFragment(instance, material, at, face, seesBack(instance), mat2(dFdx(at.uv), dFdy(at.uv)), positions);
 }
 #else
 void emitCorner(Corner corner) {
     cornerOffset = corner.offset;
     cornerNormal = corner.normal;
-    cornerUv = corner.uv;
+    cornerUvs = vec4(corner.uv, corner.lightmapUv);
     cornerColor = corner.color;
     cornerPassed = corner.passed;
 }

@@ -133,6 +133,29 @@ void storeAffineRow(uint index, uint row, float4 values)
     storeWords(index, MASSDRAW_WORDS(12u), 4u * row, 4u, asuint(values));
 }
 
+// `Animated` starts with a `Pose`, so define INSTANCE_WORDS as 12 for it. Then comes this.
+struct Playback
+{
+    uint clip;
+    float time;
+    float speed;
+};
+
+Playback loadPlayback(uint index)
+{
+    uint4 bits = loadWords(index, MASSDRAW_WORDS(12u), 8u, 3u);
+    Playback playback;
+    playback.clip = bits.x;
+    playback.time = asfloat(bits.y);
+    playback.speed = asfloat(bits.z);
+    return playback;
+}
+
+void storePlayback(uint index, Playback playback)
+{
+    storeWords(index, MASSDRAW_WORDS(12u), 8u, 3u, uint4(playback.clip, asuint(playback.time), asuint(playback.speed), 0u));
+}
+
 // The rotation by `angle` radians, counter-clockwise around `axis`, which has length 1.
 float4 rotationAround(float3 axis, float angle)
 {

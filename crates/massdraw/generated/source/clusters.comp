@@ -23,7 +23,7 @@ void main() {
     uint number = (frame.spans + lists.first_span).first_cluster + thread;
     SEARCH(spanIndex, lists.first_span, lists.spans, (frame.spans + spanIndex).first_cluster, number)
     Span span = frame.spans + spanIndex;
-    if ((span.layers & frame.layers) == 0) return;
+    if ((span.layers & frame.layers) == 0 || (span.passes & frame.pass) == 0) return;
     uint cluster = number - span.first_cluster;
 
     bool early = true;

@@ -49,7 +49,7 @@ void main() {
     uint route = fate.footprint.verdict == VISIBLE ? routeOf(instance, fate) : 0;
     // An instance is counted by whichever pass draws its first part.
     if (fate.lod.parts == 0 || materialOf(instance, frame.parts + fate.lod.first_part).group < frame.opaque_groups) {
-        countFate(fate, route < DRAW_ROUTES ? BY_HARDWARE : BY_COMPUTE);
+        countFate(instance, fate, route < DRAW_ROUTES ? BY_HARDWARE : BY_COMPUTE);
     }
     if (fate.footprint.verdict != VISIBLE) return;
 

@@ -19,7 +19,7 @@ void main() {
     if (any(greaterThanEqual(pixel, ivec2(frame.size)))) return;
     uint64_t key = frame.keys.at[pixelNumber(pixel)];
     if ((key & UNSHADED) == 0) {
-        if (shading.first_pass != 0 && (frame.flags & PAINT_BACKGROUND) != 0) storePixel(pixel, frame.background);
+        if (shading.first_pass != 0 && (frame.flags & PAINT_BACKGROUND) != 0) storePixel(pixel, backgroundAt(pixel));
         return;
     }
 
@@ -37,7 +37,8 @@ void main() {
     if (material.shader != shading.shader) return;
 
     Fragment f = fragmentAt(triangleOf(instance, part, material, triangle - part.first_triangle), pixel, instance, material);
-    storePixel(pixel, vec4(lightSurface(surfaceAt(f, instance, material, builtInInputsOf(instance, material)), f, material), 1.0));
+    Surface s = surfaceAt(f, instance, material, builtInInputsOf(instance, material));
+    storePixel(pixel, vec4(lightSurface(s, f, instance, material, pixel), 1.0));
 
     uint slot = span.first_slot + instance.index;
     frame.keys.at[pixelNumber(pixel)] = (key & ~(UNSHADED | ID_MASK)) + slot + 1;

@@ -8,8 +8,8 @@ use glam::{DVec3, Mat4};
 
 use super::slots::Slots;
 use super::store::Store;
-use crate::tables::{self, NONE, feature};
-use crate::{Buffer, Field, MaterialId, ModelId, Source};
+use crate::tables::{self, NONE, feature, pass};
+use crate::{Buffer, Field, MaterialId, ModelId, Source, TextureId};
 
 /// How a batch is drawn.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -31,6 +31,8 @@ pub struct BatchSettings {
     pub order: Order,
     /// A view draws the batch if these bits and [its own](crate::ViewSettings::layers) share one.
     pub layers: u32,
+    /// Whether its opaque and cutout parts cast shadows. Points and layered batches never do.
+    pub casts_shadows: bool,
 }
 
 /// Whether instances turn to the camera.
@@ -74,6 +76,7 @@ pub(super) struct BatchEntry {
     pub count: Option<Buffer<u32>>,
     /// Whether its models are pieces that are in world space already.
     pub is_static: bool,
+    pub lightmap: TextureId,
     /// Rises whenever instances may have moved.
     changes: AtomicU64,
 }
@@ -89,8 +92,16 @@ impl BatchEntry {
             facing: Facing::Fixed,
             order: Order::ByDepth,
             layers: 1,
+            casts_shadows: true,
         };
-        Self { settings, contents, count: None, is_static: false, changes: AtomicU64::new(0) }
+        Self {
+            settings,
+            contents,
+            count: None,
+            is_static: false,
+            lightmap: TextureId::NONE,
+            changes: AtomicU64::new(0),
+        }
     }
 
     pub fn source(&self) -> &Source {
@@ -147,6 +158,9 @@ impl BatchEntry {
     pub fn span(&self) -> tables::Span {
         let (settings, source) = (&self.settings, self.source());
         let (origin_high, origin_low) = tables::split(settings.origin);
+        let casts = settings.casts_shadows
+            && settings.order == Order::ByDepth
+            && !matches!(settings.facing, Facing::Point(_));
         let mut span = tables::Span {
             mesh_transform: tables::columns(settings.mesh_transform),
             world_transform: tables::columns(settings.world_transform),
@@ -170,6 +184,12 @@ impl BatchEntry {
             material: settings.material.0,
             layers: settings.layers,
             point_size: if let Facing::Point(pixels) = settings.facing { pixels } else { 0.0 },
+            passes: tables::flags(&[
+                (pass::COLOR, true),
+                (pass::SHADOW, casts && self.lightmap == TextureId::NONE),
+                (pass::BAKE, casts && self.is_static),
+            ]),
+            lightmap: self.lightmap.0,
             texture: NONE,
             stride: source.stride_words(),
             ..Zeroable::zeroed()

@@ -1,12 +1,12 @@
 //! All of a scene's meshes, in shared buffers.
 
 use glam::Vec3;
-use massdraw_assets::{MeshReport, Meshlet};
+use massdraw_assets::{Animation, MeshReport, Meshlet};
 
 use super::vertices;
 use crate::error::within_limit;
 use crate::table::Heap;
-use crate::{Gpu, MaterialId, Mesh, ModelId, Result, tables};
+use crate::{Affine, Gpu, MaterialId, Mesh, ModelId, Result, tables};
 
 /// Shaders multiply a model's triangle count by up to 128 in 32 bits.
 const MOST_TRIANGLES: u64 = (1 << 25) - 1;
@@ -71,6 +71,9 @@ pub(crate) struct Geometry {
     pub attributes: Heap<u32>,
     pub parts: Heap<tables::Part>,
     pub meshlets: Heap<tables::Meshlet>,
+    pub clips: Heap<tables::Clip>,
+    /// Each as its three rows.
+    pub matrices: Heap<[[f32; 4]; 3]>,
     pub lods: Heap<tables::Lod>,
     pub(super) models: Vec<ModelEntry>,
 }
@@ -83,6 +86,8 @@ impl Geometry {
             attributes: Heap::new(gpu)?,
             parts: Heap::new(gpu)?,
             meshlets: Heap::new(gpu)?,
+            clips: Heap::new(gpu)?,
+            matrices: Heap::new(gpu)?,
             lods: Heap::new(gpu)?,
             models: Vec::new(),
         };
@@ -102,6 +107,8 @@ impl Geometry {
             + self.attributes.bytes()
             + self.parts.bytes()
             + self.meshlets.bytes()
+            + self.clips.bytes()
+            + self.matrices.bytes()
             + self.lods.bytes()
     }
 
@@ -126,6 +133,8 @@ impl Geometry {
         )?;
 
         let (first_part, mut parts, mut lods) = (self.parts.len(), Vec::new(), Vec::new());
+        // The bounds of a meshlet do not allow for joints.
+        let skinned = meshes().any(|mesh| !mesh.joints.is_empty());
         let mut reach = Reach::NOTHING;
         for level in levels {
             let mut lod = tables::Lod {
@@ -138,7 +147,7 @@ impl Geometry {
                 level.parts.iter().map(|(mesh, _)| mesh.indices.len() / 3).sum::<usize>() >= DENSE;
             for &(mesh, material) in level.parts.iter().filter(|(mesh, _)| !mesh.indices.is_empty())
             {
-                let part = if dense && !keeps_order {
+                let part = if dense && !keeps_order && !skinned {
                     self.add_split_part(mesh.clone(), material, reach.ids)?
                 } else {
                     self.add_part(mesh, material, reach.ids)?
@@ -166,22 +175,54 @@ impl Geometry {
             .map(|it| (it, it))
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
             .unwrap_or_default();
+        let (center, half_size) = center_and_half_size(low, high);
         let row = tables::Model {
-            center: low.midpoint(high),
-            // The extra covers the rounding of the centre.
-            half_size: (high - low) / 2.0 + low.abs().max(high.abs()) * f32::EPSILON,
+            center,
+            half_size,
             displacement: glam::Vec2::ZERO,
             draw_distance: f32::INFINITY,
             first_lod: self.lods.append(&lods)?,
             lods: lods.len() as u32,
             first_part,
             parts: parts.len() as u32,
+            ..bytemuck::Zeroable::zeroed()
         };
         let mut materials: Vec<_> = parts.iter().map(|part| MaterialId(part.material)).collect();
         materials.sort();
         materials.dedup();
         self.models.push(ModelEntry { row, reach, materials, report: MeshReport::default() });
         Ok(ModelId(self.models.len() as u32 - 1))
+    }
+
+    /// Gives a model clips, and the bounds that cover them.
+    pub(super) fn animate(
+        &mut self,
+        model: ModelId,
+        animation: &Animation,
+        (low, high): (Vec3, Vec3),
+    ) -> Result<()> {
+        let mut clips = Vec::new();
+        for clip in &animation.clips {
+            let rows: Vec<_> =
+                clip.matrices.iter().map(|&it| Affine::from(glam::Mat4::from(it)).rows).collect();
+            clips.push(tables::Clip {
+                first_matrix: self.matrices.append(&rows)?,
+                frames: clip.frames,
+                duration: clip.duration,
+            });
+        }
+        let (first_clip, (center, half_size)) =
+            (self.clips.append(&clips)?, center_and_half_size(low, high));
+        let row = &mut self.models[model.0 as usize].row;
+        *row = tables::Model {
+            center,
+            half_size,
+            first_clip,
+            clips: clips.len() as u32,
+            joints: animation.joints,
+            ..*row
+        };
+        Ok(())
     }
 
     fn add_split_part(
@@ -230,6 +271,11 @@ impl Geometry {
             attribute_flags: attributes.flags,
         })
     }
+}
+
+/// The half size is a little larger, to cover the rounding of the centre.
+fn center_and_half_size(low: Vec3, high: Vec3) -> (Vec3, Vec3) {
+    (low.midpoint(high), (high - low) / 2.0 + low.abs().max(high.abs()) * f32::EPSILON)
 }
 
 fn longest_edge(mesh: &Mesh) -> f32 {

@@ -5,7 +5,7 @@ use massdraw_assets::{AlphaMode, MaterialData, TextureRef};
 use super::materials::MaterialEntry;
 use crate::error::require;
 use crate::{Blend, Error, Image, Material, MaterialId, Model, Result, Scene, Sheet};
-use crate::{TextureId, TextureOptions};
+use crate::{Reflectance, TextureId, TextureOptions};
 
 /// Materials and textures. They stay for the life of the scene.
 impl Scene {
@@ -75,7 +75,14 @@ impl Scene {
     }
 
     fn material_entry(&mut self, material: Material) -> Result<MaterialEntry> {
-        material.texture.index(self.atlases.regions.len() as usize)?;
+        for texture in [
+            material.texture,
+            material.emissive_map,
+            material.normal_map,
+            material.metallic_roughness_map,
+        ] {
+            texture.index(self.atlases.regions.len() as usize)?;
+        }
         require(
             (0.0..f32::INFINITY).contains(&material.displacement),
             "a displacement must be finite and not negative",
@@ -95,12 +102,13 @@ impl Scene {
         data: &MaterialData,
     ) -> Result<MaterialId> {
         let cutoff = if let AlphaMode::Mask(cutoff) = data.alpha { Some(cutoff) } else { None };
-        let mut import = |texture: &TextureRef| {
+        let mut import = |texture: Option<TextureRef>| {
+            let Some(texture) = texture else { return Ok(TextureId::NONE) };
             let image = model
                 .images
                 .get(texture.image)
                 .ok_or(Error::Invalid("a material names an image that its model lacks"))?;
-            let TextureRef { wrap, nearest, .. } = *texture;
+            let TextureRef { wrap, nearest, .. } = texture;
             self.add_texture(
                 image,
                 TextureOptions {
@@ -113,8 +121,17 @@ impl Scene {
         };
         let material = Material {
             color: data.base_color,
-            texture: data.texture.as_ref().map(&mut import).transpose()?.unwrap_or_default(),
-            uv_transform: data.texture.as_ref().map(|it| it.transform).unwrap_or_default(),
+            texture: import(data.texture)?,
+            emissive_map: import(data.emissive_texture)?,
+            normal_map: import(data.normal_texture)?,
+            metallic_roughness_map: import(data.metallic_roughness_texture)?,
+            reflectance: Reflectance::MetallicRoughness {
+                metallic: data.metallic,
+                roughness: data.roughness,
+            },
+            emissive: data.emissive,
+            normal_scale: data.normal_scale,
+            uv_transform: data.textures().next().map(|it| it.transform).unwrap_or_default(),
             unlit: data.unlit,
             cutoff,
             blend: matches!(data.alpha, AlphaMode::Blend).then_some(Blend::ALPHA),

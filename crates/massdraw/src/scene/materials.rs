@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{Blend, Material, tables};
+use crate::{Blend, Material, Reflectance, TextureId, tables};
 
 /// What materials must share to be drawn together. Groups are drawn in this type's order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,9 +62,23 @@ impl MaterialEntry {
 
     /// Whether one can replace the other with no change to how the scene is planned.
     pub fn plans_like(&self, other: &Self) -> bool {
-        let plan =
-            |it: &Self| (it.key, it.material.blend, it.material.double_sided, it.displacement());
+        let plan = |it: &Self| {
+            (it.key, it.material.blend, it.material.double_sided, it.displacement(), it.uses())
+        };
         plan(self) == plan(other)
+    }
+
+    /// What it needs of shading.
+    pub fn uses(&self) -> u32 {
+        let Material { reflectance, emissive_map, normal_map, metallic_roughness_map, .. } =
+            self.material;
+        tables::flags(&[
+            (tables::uses::PHYSICAL, reflectance != Reflectance::Diffuse),
+            (
+                tables::uses::MAPS,
+                [emissive_map, normal_map, metallic_roughness_map] != [TextureId::NONE; 3],
+            ),
+        ])
     }
 
     /// All of it, and the part that is detail.
@@ -78,15 +92,27 @@ impl MaterialEntry {
     pub fn row(&self, group: u32) -> tables::Material {
         let material = &self.material;
         let blend = material.blend;
+        let (metallic, roughness) = match material.reflectance {
+            Reflectance::Diffuse => (0.0, 1.0),
+            Reflectance::MetallicRoughness { metallic, roughness } => (metallic, roughness),
+        };
         tables::Material {
             color: material.color.to_array(),
             parameters: material.parameters.map(|it| it.to_array()),
             uv_transform: material.uv_transform.to_cols_array(),
             texture: material.texture.0,
+            normal_map: material.normal_map.0,
+            metallic_roughness_map: material.metallic_roughness_map.0,
+            emissive_map: material.emissive_map.0,
+            emissive: material.emissive,
+            metallic,
+            roughness,
+            normal_scale: material.normal_scale,
             cutoff: material.cutoff.unwrap_or(0.0),
             displacement: self.displacement(),
             flags: tables::flags(&[
                 (tables::Material::UNLIT, material.unlit),
+                (tables::Material::PHYSICAL, material.reflectance != Reflectance::Diffuse),
                 (tables::Material::CUTOUT, material.cutoff.is_some()),
                 (tables::Material::DOUBLE_SIDED, material.double_sided),
                 (tables::Material::PREMULTIPLIED, blend == Some(Blend::PREMULTIPLIED)),

@@ -7,6 +7,7 @@ mod chunks;
 mod clusters;
 mod edits;
 mod geometry;
+mod lights;
 mod looks;
 mod materials;
 mod models;
@@ -31,18 +32,19 @@ pub(crate) use self::plan::{Group, Member, Plan};
 pub(crate) use self::prepare::Ready;
 pub use self::store::Storage;
 use crate::custom::Shaders;
-use crate::{BatchId, Gpu, Light, Material, Result};
+use crate::{BatchId, Buffer, Gpu, Light, Material, PointLight, Result};
 
 /// Models, materials, and batches of instances, all on the GPU. Any number of views can draw it.
 pub struct Scene {
-    /// The sun and the ambient light.
+    /// The sun, the sky and the fog.
     pub light: Light,
-    /// The time that custom materials see, in seconds.
+    /// The time that clips and custom materials see, in seconds.
     pub time: f32,
     gpu: Gpu,
     geometry: geometry::Geometry,
     atlases: atlas::Atlases,
     materials: Vec<materials::MaterialEntry>,
+    pub(crate) point_lights: Option<Buffer<PointLight>>,
     quality_level: usize,
     pub(crate) shaders: Shaders,
     batches: BTreeMap<BatchId, batch::BatchEntry>,
@@ -73,6 +75,7 @@ impl Scene {
             geometry: geometry::Geometry::new(gpu)?,
             atlases: atlas::Atlases::new(gpu)?,
             materials: vec![materials::MaterialEntry::new(Material::default(), 0)],
+            point_lights: None,
             quality_level: 0,
             shaders: Shaders::default(),
             batches: BTreeMap::new(),

@@ -17,7 +17,7 @@ impl Scene {
         self.add_model(&Model::load(path)?)
     }
 
-    /// Adds a model, with its materials and textures.
+    /// Adds a model, with its materials, textures and clips.
     pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         model.validate()?;
         let materials: Vec<_> = model
@@ -109,6 +109,9 @@ impl Scene {
             });
         let id = self.add_levels(&levels.collect::<Vec<_>>())?;
         self.geometry.models[id.0 as usize].report = report;
+        if let Some((animation, bounds)) = model.animation.as_ref().zip(model.animated_bounds()) {
+            self.geometry.animate(id, animation, bounds)?;
+        }
         Ok(id)
     }
 

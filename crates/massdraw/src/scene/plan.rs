@@ -40,6 +40,10 @@ pub(crate) struct Plan {
     /// The features of all batches together, and of the layered ones.
     pub features: u32,
     pub layered_features: u32,
+    /// What its materials and lightmaps need of shading.
+    pub uses: u32,
+    /// The kinds of pass that draw anything opaque.
+    pub passes: u32,
     pub slots: u32,
     pub clusters: u32,
     pub layered: u32,
@@ -129,6 +133,7 @@ impl Scene {
             )?;
             plan.slots += span.len;
             plan.features |= span.features;
+            plan.uses |= tables::flags(&[(tables::uses::LIGHTMAPS, span.lightmap != 0)]);
             plan.can_mirror |= entry.can_mirror();
             if span.features & feature::LAYERED != 0 {
                 within_limit(
@@ -155,6 +160,7 @@ impl Scene {
         for ((span, _), member) in
             spans.iter().zip(&plan.members).filter(|((_, has_opaque), _)| *has_opaque)
         {
+            plan.passes |= span.passes;
             chunker.add(&mut rows, *span, member.reach.parts);
         }
         within_limit("twice the number of batches", rows.len() as u64, MOST_SPANS)?;
@@ -212,6 +218,7 @@ impl Scene {
         }));
         let rows = entries().zip(0..).map(|(entry, id)| {
             let number = keys.partition_point(|key| *key < entry.key);
+            plan.uses |= entry.uses();
             let group = &mut plan.groups[number];
             group.materials.push(MaterialId(id));
             group.single_sided |= !entry.material.double_sided;

@@ -76,6 +76,8 @@ pub(crate) struct Ready<'a> {
     pub plan: Arc<Plan>,
     /// The features that pipelines are specialised for: the plan's, unless a view changes them.
     pub features: u32,
+    /// Likewise, what shading has to be able to do.
+    pub uses: u32,
     pub(super) prepared: MutexGuard<'a, Prepared>,
 }
 
@@ -87,6 +89,7 @@ impl Scene {
             scene: self,
             plan: Arc::default(),
             features: 0,
+            uses: 0,
             prepared: self.prepared.lock(),
         };
         ready.follow_plan(commands)?;
@@ -111,6 +114,9 @@ impl Ready<'_> {
         self.plan = prepared.plan.clone().map_or_else(|| scene.plan(prepared).map(Arc::new), Ok)?;
         prepared.plan = Some(self.plan.clone());
         self.features = self.plan.features;
+        self.uses =
+            self.plan.uses | tables::flags(&[(tables::uses::LIGHTS, scene.point_lights.is_some())]);
+        scene.point_lights.as_ref().map(|lights| address(commands, lights)).transpose()?;
         prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.textures());
         commands.recording()?.keep(self.plan.buffers.clone());
         let Scene { geometry, atlases, .. } = scene;
@@ -120,6 +126,8 @@ impl Ready<'_> {
         address(commands, geometry.lods.memory.buffer())?;
         address(commands, geometry.parts.memory.buffer())?;
         address(commands, geometry.meshlets.memory.buffer())?;
+        address(commands, geometry.clips.memory.buffer())?;
+        address(commands, geometry.matrices.memory.buffer())?;
         address(commands, geometry.indices.memory.buffer())?;
         address(commands, geometry.positions.memory.buffer())?;
         address(commands, geometry.attributes.memory.buffer())?;
@@ -147,7 +155,9 @@ impl Ready<'_> {
 
     /// A frame with what the scene knows filled in, and the rest zero.
     pub fn frame(&self) -> tables::Frame {
-        let Scene { geometry, atlases, light, time, .. } = self.scene;
+        let Scene { geometry, atlases, light, time, point_lights, .. } = self.scene;
+        let [zenith, horizon, ground] =
+            light.sky.map_or_else(Default::default, |it| [it.zenith, it.horizon, it.ground]);
         tables::Frame {
             spans: self.prepared.spans.memory.address(),
             models: self.prepared.models.memory.address(),
@@ -164,6 +174,17 @@ impl Ready<'_> {
             to_sun: light.to_sun.normalize_or_zero(),
             sun_color: light.sun,
             ambient: light.ambient,
+            zenith,
+            horizon,
+            ground,
+            fog_color: light.fog.map_or_else(Default::default, |fog| fog.color),
+            fog_density: light.fog.map_or(0.0, |fog| fog.distance.recip()),
+            flags: tables::flags(&[(tables::Frame::SKY, light.sky.is_some())]),
+            lights: point_lights.as_ref().map_or(0, |it| it.range().address()),
+            light_count: point_lights.as_ref().map_or(0, |it| it.len() as u32),
+            clips: geometry.clips.memory.address(),
+            matrices: geometry.matrices.memory.address(),
+            pass: tables::pass::COLOR,
             time: *time,
             model_count: geometry.models.len() as u32,
             part_count: geometry.parts.len(),
@@ -184,7 +205,8 @@ impl Ready<'_> {
             .iter()
             .any(|group| group.key.variant != 0 && !group.members.is_empty());
         let stamps = self.plan.members.iter().map(|member| self.scene.batches[&member.id].stamp());
-        (!custom).then(|| self.scene.revision + stamps.sum::<u64>())
+        let animated = self.plan.features & crate::Field::Animation.bit() != 0;
+        (!custom && !animated).then(|| self.scene.revision + stamps.sum::<u64>())
     }
 
     /// Sets the frame that the dispatches and draws from here on see.
@@ -208,12 +230,12 @@ impl Ready<'_> {
         variant: u32,
         clips: bool,
     ) -> Result<Kernel<'_>> {
-        let constants = self.constants(clips);
+        let constants = self.constants(clips, matches!(program, BuiltIn::Shade | BuiltIn::Splat));
         self.prepared.programs.kernel(&self.scene.shaders, program, variant, constants)
     }
 
     pub fn graphics(&mut self, key: GraphicsKey, clips: bool) -> Result<&mut Graphics> {
-        let constants = self.constants(clips);
+        let constants = self.constants(clips, key.ordered);
         self.prepared.programs.graphics(&self.scene.shaders, key, constants)
     }
 
@@ -234,7 +256,7 @@ impl Ready<'_> {
         self.scene.bytes_uploaded_with(&self.prepared)
     }
 
-    fn constants(&self, clips: bool) -> Constants {
+    fn constants(&self, clips: bool, shades: bool) -> Constants {
         let atlases = self
             .scene
             .atlases
@@ -242,6 +264,12 @@ impl Ready<'_> {
             .zip(0..)
             .map(|(texture, bit)| u32::from(texture.is_some()) << bit);
         let data_textures = self.plan.data_textures.len() as u32;
-        Constants { features: self.features, data_textures, atlases: atlases.sum(), clips }
+        Constants {
+            features: self.features,
+            data_textures,
+            atlases: atlases.sum(),
+            shading: if shades { self.uses } else { 0 },
+            clips,
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Packs vertex attributes at the precision that they need. `fetchVertex` in
 //! `shaders/massdraw/lib/geometry.glsl` unpacks them.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 use half::f16;
 
 use crate::Mesh;
@@ -23,9 +23,7 @@ pub(super) fn pack(mesh: &Mesh) -> Attributes {
     for vertex in 0..mesh.positions.len() {
         words.extend(mesh.normals.get(vertex).map(|&normal| pack_normal(normal)));
         match mesh.uvs.get(vertex) {
-            Some(uv) if short_uvs => {
-                words.push(pair(uv.to_array().map(|it| (it * 65535.0).round() as u16)))
-            }
+            Some(&uv) if short_uvs => words.push(pack_unit(uv)),
             Some(uv) => words.extend(uv.to_array().map(f32::to_bits)),
             None => {}
         }
@@ -34,18 +32,36 @@ pub(super) fn pack(mesh: &Mesh) -> Attributes {
                 mesh.colors[vertex].to_array().map(|it| f16::from_f32(it).to_bits());
             words.extend([pair([red, green]), pair([blue, alpha])]);
         }
+        words.extend(mesh.lightmap_uvs.get(vertex).map(|&uv| pack_unit(uv)));
+        if let Some((&[a, b, c, d], weights)) =
+            mesh.joints.get(vertex).zip(mesh.weights.get(vertex))
+        {
+            words.extend([
+                pair([a, b]),
+                pair([c, d]),
+                pack_unit(weights.xy()),
+                pack_unit(weights.zw()),
+            ]);
+        }
     }
     let flags = tables::flags(&[
         (Part::HAS_NORMAL, !mesh.normals.is_empty()),
         (Part::HAS_SHORT_UV, !mesh.uvs.is_empty() && short_uvs),
         (Part::HAS_FLOAT_UV, !short_uvs),
         (Part::HAS_COLOR, colored),
+        (Part::HAS_LIGHTMAP_UV, !mesh.lightmap_uvs.is_empty()),
+        (Part::HAS_JOINTS, !mesh.joints.is_empty()),
     ]);
     Attributes { flags, words_per_vertex: (words.len() / mesh.positions.len()) as u32, words }
 }
 
 fn pair([low, high]: [u16; 2]) -> u32 {
     u32::from(low) | u32::from(high) << 16
+}
+
+/// Two numbers in 0..1.
+fn pack_unit(numbers: Vec2) -> u32 {
+    pair(numbers.to_array().map(|it| (it * 65535.0).round() as u16))
 }
 
 /// Projects onto an octahedron, whose lower half is folded over the corners of the square.

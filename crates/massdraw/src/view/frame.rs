@@ -26,15 +26,18 @@ impl Frame {
             },
             point_scale: settings.render_scale,
             subpixel_steps: (1 << gpu.limits().core.sub_pixel_precision_bits.min(8)) as f32,
-            flags: tables::flags(&[
-                (Self::CULL, settings.culling),
-                (
-                    Self::OCCLUSION,
-                    settings.culling && settings.occlusion_culling && settings.batches_opaque(),
-                ),
-                (Self::FORCE_COMPUTE, settings.raster == Raster::Compute),
-                (Self::FROZEN, settings.debug == Some(DebugView::FrozenCulling)),
-            ]),
+            exposure: settings.exposure,
+            flags: self.flags
+                | tables::flags(&[
+                    (Self::TONE_MAP, settings.tone_mapping),
+                    (Self::CULL, settings.culling),
+                    (
+                        Self::OCCLUSION,
+                        settings.culling && settings.occlusion_culling && settings.batches_opaque(),
+                    ),
+                    (Self::FORCE_COMPUTE, settings.raster == Raster::Compute),
+                    (Self::FROZEN, settings.debug == Some(DebugView::FrozenCulling)),
+                ]),
             spare_threads: if gpu.adapter().kind == AdapterKind::Cpu { 0 } else { SPARE_THREADS },
             layers: settings.layers,
             opaque_groups: if settings.batches_opaque() { self.opaque_groups } else { 0 },
@@ -71,6 +74,9 @@ impl Frame {
         } else {
             to_world.z_axis / to_world.z_axis.w
         };
+        // From the focus to the far end of the ray through (x, y), which is linear in x and y.
+        let sight = [to_world.x_axis, to_world.y_axis, to_world.w_axis]
+            .map(|it| it.truncate() * focus.w - focus.truncate() * it.w);
         let clip_scale = [0, 1, 2, 3].map(|row| to_clip.row(row).truncate().length());
         let (origin_high, origin_low) = tables::split(camera.origin);
         Ok(Self {
@@ -78,6 +84,7 @@ impl Frame {
             clip_scale: clip_scale.map(|it| it as f32),
             focus: focus.as_vec4().to_array(),
             camera_axes: [right, up, back].map(|axis| axis.normalize().as_vec3()),
+            sight: sight.map(|it| it.as_vec3()),
             eye: camera.view.as_dmat4().inverse().w_axis.truncate().as_vec3(),
             pixel_axes: [right * 2.0 / width, up * 2.0 / height].map(|axis| axis.as_vec3()),
             origin_high,

@@ -1,5 +1,6 @@
 //! Drawing a scene.
 
+mod bake;
 mod dormancy;
 mod frame;
 mod lists;
@@ -11,6 +12,7 @@ mod ranks;
 mod recorder;
 mod selection;
 mod settings;
+mod shadows;
 mod statistics;
 mod visibility;
 
@@ -176,14 +178,20 @@ impl View {
         timer.as_mut().map(|timer| timer.start(commands)).transpose()?;
         let scene = scene.prepare(commands)?;
         let mut unplaced = scene.frame().with_settings(gpu, &settings);
+        unplaced.lights_offset = (scene.scene.light.origin - camera.origin).as_vec3();
         if over {
             unplaced.background = [0.0; 4];
+        } else if unplaced.has(Frame::SKY) {
+            unplaced.flags |= Frame::SKY_BEHIND;
         }
         if !(over && direct) {
             unplaced.flags |= Frame::PAINT_BACKGROUND;
         }
         let mut recorder =
             Recorder { commands, scene, frame: unplaced, counts: Default::default(), timer };
+        recorder.frame = unplaced.with_camera(camera, extent(picture), size, glam::Vec2::ZERO)?;
+        self.painter.draw_shadows(&mut recorder, &settings, camera, extent(picture))?;
+        let unplaced = recorder.frame;
         let passes = settings.samples.offsets().len() as u32;
         for (offset, pass) in settings.samples.offsets().zip(0u32..) {
             recorder.frame = unplaced.with_camera(camera, extent(picture), size, offset)?;

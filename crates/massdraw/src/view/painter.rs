@@ -5,19 +5,23 @@ use super::ordered::Ordered;
 use super::ranks::Ranks;
 use super::recorder::Recorder;
 use super::selection::Switches;
+use super::shadows::Cascades;
 use super::statistics;
 use super::visibility::Visibility;
 use crate::programs::BuiltIn;
 use crate::table::{Growing, address};
-use crate::tables::feature;
-use crate::{Buffer, DebugView, Gpu, Result, Texture, ViewSettings};
+use crate::tables::{feature, pass, uses};
+use crate::{Buffer, Camera, DebugView, Gpu, Result, Texture, ViewSettings};
 
 pub(super) struct Painter {
     pub visibility: Visibility,
+    /// The picture's counters, and then the shadow maps'.
     pub statistics: Buffer<u64>,
     lists: Lists,
     ordered: Ordered,
     pub ranks: Ranks,
+    cascades: Cascades,
+    light_bins: Growing<u32>,
     overdraw: Growing<u32>,
 }
 
@@ -25,10 +29,12 @@ impl Painter {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         Ok(Self {
             visibility: Visibility::new(gpu, [1, 1])?,
-            statistics: Buffer::zeroed(gpu, statistics::LEN)?,
+            statistics: Buffer::zeroed(gpu, 2 * statistics::LEN)?,
             lists: Lists::new(gpu)?,
             ordered: Ordered::new(gpu)?,
             ranks: Ranks::new(gpu)?,
+            cascades: Cascades::default(),
+            light_bins: Growing::new(gpu)?,
             overdraw: Growing::new(gpu)?,
         })
     }
@@ -39,6 +45,30 @@ impl Painter {
             + self.ordered.bytes()
             + self.ranks.bytes()
             + self.overdraw.bytes()
+            + self.cascades.bytes()
+            + self.light_bins.bytes()
+    }
+
+    /// Draws the sun's shadow maps, if there are to be any, and puts them in the recorder's frame.
+    pub fn draw_shadows(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        settings: &ViewSettings,
+        camera: &Camera,
+        size: [u32; 2],
+    ) -> Result<()> {
+        let has_casters = recorder.scene.plan.passes & pass::SHADOW != 0
+            && recorder.frame.to_sun != glam::Vec3::ZERO;
+        let shadows =
+            recorder.scene.scene.light.shadows.filter(|_| settings.shadows && has_casters);
+        let counters = self.statistics.slice(statistics::LEN..)?;
+        if shadows.is_some() || self.cascades.bytes() > 0 {
+            counters.fill(recorder.commands, 0)?;
+        }
+        let Some(shadows) = shadows else { return Ok(()) };
+        recorder.frame.statistics = address(recorder.commands, &counters)?;
+        recorder.scene.uses |= uses::SHADOWS;
+        self.cascades.draw(recorder, &mut self.lists, shadows, camera, size)
     }
 
     /// Draws the recorder's frame into `picture`, which has its size.
@@ -54,7 +84,11 @@ impl Painter {
         }
         recorder.scene.set_target(picture);
         recorder.frame.statistics = address(recorder.commands, &self.statistics)?;
-        self.statistics.fill(recorder.commands, 0)?;
+        self.statistics.slice(..statistics::LEN)?.fill(recorder.commands, 0)?;
+        let lights = recorder.frame.light_count;
+        let light_bins =
+            self.light_bins.scratch(recorder.commands, light_bin_words(size, lights))?;
+        recorder.frame.light_bins = light_bins.range().address();
         if settings.debug == Some(DebugView::Overdraw) {
             let counts = self.overdraw.scratch(recorder.commands, self.visibility.keys.len())?;
             counts.fill(recorder.commands, 0)?;
@@ -63,6 +97,11 @@ impl Painter {
         }
         self.ranks.update(recorder)?;
         self.visibility.begin(recorder)?;
+        if lights > 0 {
+            light_bins.fill(recorder.commands, 0)?;
+            recorder.scene.kernel(BuiltIn::BinLights)?.run(recorder.commands, 32 * lights)?;
+            recorder.lap("bin lights")?;
+        }
 
         let plan = recorder.scene.plan.clone();
         let chunks = if settings.batches_opaque() { &plan.chunks[..] } else { &[] };
@@ -98,6 +137,13 @@ impl Painter {
         }
         Ok(())
     }
+}
+
+/// As `lights.glsl` lays the bins out.
+fn light_bin_words(size: [u32; 2], lights: u32) -> usize {
+    const SHELLS: u32 = 384;
+    const TILE: u32 = 16;
+    ((SHELLS + size[0].div_ceil(TILE) + size[1].div_ceil(TILE)) * lights.div_ceil(32)) as usize
 }
 
 /// Shades the pixels that `spans` won with a material of `variant`.

@@ -1,8 +1,7 @@
 use glam::{Vec2, Vec4};
 use massdraw_device::{Adapter, AdapterKind};
 
-/// How a view draws. Apart from the background, scale, samples, layers and debug view, and the
-/// level of detail within its error, these change the speed and not the picture.
+/// How a view draws.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct ViewSettings {
@@ -10,6 +9,12 @@ pub struct ViewSettings {
     pub background: Vec4,
     /// The view draws a batch if these bits and [the batch's](crate::BatchSettings::layers) share one.
     pub layers: u32,
+    /// Multiplies all light.
+    pub exposure: f32,
+    /// Whether bright light rolls off towards white, instead of clipping. Below 0.6 nothing changes.
+    pub tone_mapping: bool,
+    /// Whether the scene's [shadows](crate::Light::shadows) are drawn.
+    pub shadows: bool,
     /// Which rasteriser draws what.
     pub raster: Raster,
     /// The longest triangle edge, in pixels, of an instance that [`Raster::Auto`] draws in
@@ -82,6 +87,9 @@ impl ViewSettings {
         Self {
             background: Vec4::W,
             layers: u32::MAX,
+            exposure: 1.0,
+            tone_mapping: false,
+            shadows: true,
             raster: Raster::Auto,
             compute_edge: compute_edge(adapter),
             culling: true,
@@ -109,7 +117,7 @@ fn compute_edge(adapter: &Adapter) -> f32 {
         ["H100", "H200", "H800", "B200"].iter().any(|name| adapter.name.contains(name));
     match adapter.kind {
         _ if compute_card => 128.0,
-        AdapterKind::Cpu => 16.0,
+        AdapterKind::Cpu => 8.0,
         _ => 16.0,
     }
 }

@@ -47,6 +47,12 @@ pub struct Statistics {
     pub triangles: u64,
     /// Their vertices.
     pub vertices: u64,
+    /// The instances that were drawn into shadow maps, once for each map.
+    pub shadow_casters: u64,
+    /// The visible instances that a clip poses.
+    pub skinned: u64,
+    /// Those of them whose speed is not zero.
+    pub playing: u64,
     /// The `vkCmdDraw*` calls that were recorded.
     pub draw_calls: u32,
     /// The graphics pipelines that were bound.
@@ -71,7 +77,11 @@ impl Statistics {
 
     /// Adds what shaders counted.
     pub(super) fn with(self, counters: &[u64]) -> Self {
-        let sum = |counter: usize| -> u64 { counters.iter().skip(counter).step_by(COUNTERS).sum() };
+        let (picture, shadows) = counters.split_at(LEN);
+        let sum_of = |counters: &[u64], counter| -> u64 {
+            counters.iter().skip(counter).step_by(COUNTERS).sum()
+        };
+        let sum = |counter| sum_of(picture, counter);
         Self {
             visible: sum(0),
             culled_outside: sum(1),
@@ -87,6 +97,9 @@ impl Statistics {
             vertices: sum(11),
             meshlets: sum(12),
             culled_meshlets: sum(13) - sum(12),
+            skinned: sum(14),
+            playing: sum(15),
+            shadow_casters: sum_of(shadows, 0),
             by_lod: std::array::from_fn(|level| sum(BY_LOD + level)),
             ..self
         }

@@ -32,6 +32,11 @@ struct Fragment {
     vec4 color;
     vec4 passed;
     vec4 parameters[2];
+    // How `position` changes from one pixel to the next.
+    vec3 positionDx, positionDy;
+    // The triangle's own normal, as `normal` is turned.
+    vec3 faceNormal;
+    vec2 lightmapUv;
 };
 
 // What a surface function changes. It starts as the built-in material.
@@ -40,6 +45,9 @@ struct Surface {
     vec4 color;
     vec3 normal;
     vec3 emissive;
+    // These two count only in a material whose reflectance is metallic-roughness.
+    float metallic;
+    float roughness;
 };
 
 float viewTime() {

@@ -13,6 +13,7 @@ struct Corner {
     vec2 uv;
     vec4 color;
     vec4 passed;
+    vec2 lightmapUv;
 };
 
 vec3 unpackNormal(uint packed) {
@@ -29,8 +30,26 @@ vec3 transformNormal(mat3 m, vec3 normal) {
     return turned * (norm > 0.0 ? inversesqrt(norm) : 0.0) * (determinant(m) < 0.0 ? -1.0 : 1.0);
 }
 
+// The transform of a vertex with these joints and weights, between two frames of the instance's clip.
+mat4x3 skinAt(Instance instance, uvec2 packedJoints, vec4 weights) {
+    Model model = frame.models + instance.model;
+    Clip clip = frame.clips + (model.first_clip + readUint(instance, ANIMATION));
+    vec3 playback = readFloats(instance, ANIMATION, 3).xyz;
+    float phase = fract((playback.y + playback.z * frame.time) / clip.duration);
+    float at = (phase > 0.0 ? phase : 0.0) * float(clip.frames - 1), before = min(floor(at), float(clip.frames - 2));
+    uint first = clip.first_matrix + uint(before) * model.joints;
+    uvec4 joints = first + ((packedJoints.xxyy >> uvec4(0, 16, 0, 16)) & 0xFFFF);
+    mat3x4 sum = mat3x4(0.0);
+    for (int k = 0; k < 4; k++) {
+        if (weights[k] == 0.0) continue;
+        sum += frame.matrices.transposed[joints[k]] * (weights[k] * (1.0 - (at - before)))
+            + frame.matrices.transposed[joints[k] + model.joints] * (weights[k] * (at - before));
+    }
+    return transpose(sum);
+}
+
 // `number` counts from the part's first vertex.
-Vertex fetchVertex(Part part, Material material, uint number) {
+Vertex fetchVertex(Instance instance, Part part, Material material, uint number, out vec2 lightmapUv) {
     Vertex v = Vertex(frame.positions.at[part.base_vertex + number], vec3(0.0), vec2(0.0), vec4(1.0),
         vec3(0.0), vec4(0.0), vec4[2](material.parameters[0], material.parameters[1]));
     Words words = frame.attributes;
@@ -41,12 +60,24 @@ Vertex fetchVertex(Part part, Material material, uint number) {
         v.uv = uintBitsToFloat(uvec2(words.at[at], words.at[at + 1]));
         at += 2;
     }
-    if ((flags & HAS_COLOR) != 0) v.color = vec4(unpackHalf2x16(words.at[at]), unpackHalf2x16(words.at[at + 1]));
+    if ((flags & HAS_COLOR) != 0) {
+        v.color = vec4(unpackHalf2x16(words.at[at]), unpackHalf2x16(words.at[at + 1]));
+        at += 2;
+    }
+    lightmapUv = vec2(0.0);
+    if ((flags & HAS_LIGHTMAP_UV) != 0) lightmapUv = unpackUnorm2x16(words.at[at++]);
+    if (hasClip(instance) && (flags & HAS_JOINTS) != 0) {
+        vec4 weights = vec4(unpackUnorm2x16(words.at[at + 2]), unpackUnorm2x16(words.at[at + 3]));
+        mat4x3 skin = skinAt(instance, uvec2(words.at[at], words.at[at + 1]), weights / dot(weights, vec4(1.0)));
+        v.position = skin * vec4(v.position, 1.0);
+        v.normal = transformNormal(mat3(skin), v.normal);
+    }
     return v;
 }
 
 Corner cornerOf(Instance instance, Part part, Material material, uint number) {
-    Vertex v = fetchVertex(part, material, number);
+    vec2 lightmapUv;
+    Vertex v = fetchVertex(instance, part, material, number, lightmapUv);
     mat4x3 m = geometryToWorld(instance);
 #ifdef HAS_VERTEX_FUNCTION
     if (has(instance, MERGED)) {
@@ -66,7 +97,7 @@ Corner cornerOf(Instance instance, Part part, Material material, uint number) {
     vec4 clip = toClip(position);
     if (has(instance, LAYERED)) clip.z = instance.fixedDepth * clip.w;
     offset += m[3] - instance.toWorld[3];
-    return Corner(clip, offset, transformNormal(mat3(m), v.normal), v.uv, v.color, v.passed);
+    return Corner(clip, offset, transformNormal(mat3(m), v.normal), v.uv, v.color, v.passed, lightmapUv);
 }
 
 struct Triangle {
@@ -80,12 +111,13 @@ Triangle triangleOf(Instance instance, Part part, Material material, uint number
         cornerOf(instance, part, material, frame.indices.at[at + 2]));
 }
 
-// `smoothed` is the interpolated normal, or zero; `face` is the triangle's, on its front.
-Fragment makeFragment(Instance instance, Material material, Corner at, vec3 face, bool seesBack, vec2 uvDx, vec2 uvDy) {
-    vec3 normal = dot(at.normal, at.normal) > 1e-12 ? at.normal : face;
-    normal = dot(normal, normal) > 0.0 ? normalize(normal) : frame.camera_axes[2];
-    return Fragment(at.offset + instance.toWorld[3], seesBack ? -normal : normal, at.uv, uvDx, uvDy,
-        at.color, at.passed, vec4[2](material.parameters[0], material.parameters[1]));
+// `face` is the triangle's normal on its front. The gradients are across and then down.
+Fragment makeFragment(Instance instance, Material material, Corner at, vec3 face, bool seesBack, mat2 uvs, mat2x3 positions) {
+    face = dot(face, face) > 0.0 ? normalize(face) : frame.camera_axes[2];
+    vec3 normal = dot(at.normal, at.normal) > 1e-12 ? normalize(at.normal) : face;
+    float side = seesBack ? -1.0 : 1.0;
+    return Fragment(at.offset + instance.toWorld[3], side * normal, at.uv, uvs[0], uvs[1], at.color, at.passed,
+        vec4[2](material.parameters[0], material.parameters[1]), positions[0], positions[1], side * face, at.lightmapUv);
 }
 
 // How far each corner is from a pixel's ray along clip x or y.
@@ -112,16 +144,18 @@ Fragment fragmentAt(Triangle t, ivec2 pixel, Instance instance, Material materia
         weights /= weights.x + weights.y + weights.z;
     }
     mat3x2 uvs = mat3x2(t.a.uv, t.b.uv, t.c.uv);
-    Corner at = Corner(vec4(0.0), mat3(t.a.offset, t.b.offset, t.c.offset) * weights,
+    mat3 offsets = mat3(t.a.offset, t.b.offset, t.c.offset);
+    Corner at = Corner(vec4(0.0), offsets * weights,
         mat3(t.a.normal, t.b.normal, t.c.normal) * weights, uvs * weights,
-        mat3x4(t.a.color, t.b.color, t.c.color) * weights, mat3x4(t.a.passed, t.b.passed, t.c.passed) * weights);
+        mat3x4(t.a.color, t.b.color, t.c.color) * weights, mat3x4(t.a.passed, t.b.passed, t.c.passed) * weights,
+        mat3x2(t.a.lightmapUv, t.b.lightmapUv, t.c.lightmapUv) * weights);
 
     bool flipped = isMirrored(instance);
     vec3 face = cross(t.b.offset - t.a.offset, t.c.offset - t.a.offset);
     if (flipped != ((frame.flags & MIRRORED_CAMERA) != 0)) face = -face;
     // The determinant of the corners' x, y and w has the sign of their area on screen.
     bool seesBack = (material.flags & DOUBLE_SIDED) != 0 && (dot(raw, w) < 0.0) != flipped;
-    return makeFragment(instance, material, at, face, seesBack, uvs * dx, uvs * dy);
+    return makeFragment(instance, material, at, face, seesBack, uvs * mat2x3(dx, dy), offsets * mat2x3(dx, dy));
 }
 
 #endif

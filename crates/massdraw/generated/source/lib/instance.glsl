@@ -216,6 +216,11 @@ Instance loadInstance(Span span, uint index) {
     return instance;
 }
 
+// Whether the instance names a clip that its model has. If not, it keeps the pose of its mesh.
+bool hasClip(Instance instance) {
+    return has(instance, ANIMATION) && readUint(instance, ANIMATION) < (frame.models + instance.model).clips;
+}
+
 uint materialNumber(Instance instance, Part part) {
     return instance.material != 0 ? instance.material : part.material;
 }

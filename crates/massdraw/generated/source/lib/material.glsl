@@ -81,8 +81,32 @@ bool isOpaqueAt(Fragment f, Instance instance, BuiltInInputs p) {
     return colorAt(f, instance, p).a >= p.cutoff;
 }
 
+// The map's x runs along u, and its y against v. Both directions come from the gradients.
+vec3 mappedNormal(vec3 stored, Fragment f, mat2 uvTransform, float scale) {
+    mat2 uvs = uvTransform * mat2(f.uvDx, f.uvDy);
+    mat2x3 along = mat2x3(f.positionDx, f.positionDy) * mat2(uvs[1].y, -uvs[0].y, -uvs[1].x, uvs[0].x) * sign(determinant(uvs));
+    vec3 right = along[0] - f.normal * dot(along[0], f.normal);
+    if (!(dot(right, right) > 0.0)) return f.normal;
+    right = normalize(right);
+    vec3 up = cross(f.normal, right);
+    if (dot(up, along[1]) > 0.0) up = -up;
+    return mat3(right * scale, up * scale, f.normal) * (2.0 * stored - 1.0);
+}
+
 Surface surfaceAt(Fragment f, Instance instance, Material material, BuiltInInputs p) {
-    Surface s = Surface(colorAt(f, instance, p), f.normal, vec3(0.0));
+    Surface s = Surface(colorAt(f, instance, p), f.normal, material.emissive, material.metallic, material.roughness);
+    if ((SHADING & USES_MAPS) != 0) {
+        if (material.emissive_map != 0) s.emissive *= sampleMap(samplingOf(material.emissive_map), f, p, false).rgb;
+        if (material.metallic_roughness_map != 0) {
+            vec4 texel = sampleMap(samplingOf(material.metallic_roughness_map), f, p, false);
+            s.roughness *= texel.g;
+            s.metallic *= texel.b;
+        }
+        if (material.normal_map != 0) {
+            vec3 stored = sampleMap(samplingOf(material.normal_map), f, p, false).rgb;
+            s.normal = mappedNormal(stored, f, mat2(p.uvTransform), material.normal_scale);
+        }
+    }
 #ifdef HAS_SURFACE_FUNCTION
     surface(s, f, instance);
 #endif
