@@ -1,10 +1,11 @@
-// Windows with the keyword FACADE, roads with STREETS, and otherwise only haze.
-#include "common/haze.glsl"
+// Windows with the keyword FACADE, and roads without.
 
 uniform Plan {
     // From one street to the next, and across a street with its pavements.
     float block;
     float street;
+    // What windows mirror.
+    vec3 horizon;
 };
 
 const vec3 LAMPLIGHT = vec3(1.0, 0.58, 0.22);
@@ -37,11 +38,11 @@ void facade(inout Surface s, Fragment f, Instance instance) {
     float lit = mix(room < share ? 0.35 + 0.65 * room / share : 0.0, 0.7 * share, smoothstep(0.5, 1.5, max(blur.x, blur.y)));
     vec3 lamp = fract(31.0 * style) < 0.85 ? mix(LAMPLIGHT, vec3(1.0, 0.72, 0.36), fract(50.0 * room)) : vec3(0.45, 0.65, 0.75);
     float glancing = 1.0 - abs(dot(f.normal, normalize(cameraPosition() - f.position)));
-    vec3 reflection = mix(vec3(0.01, 0.02, 0.05), hazeColor, 0.4 * pow(glancing, 3.0) * min(height / 40.0, 1.0));
+    vec3 reflection = mix(vec3(0.01, 0.02, 0.05), horizon, 0.4 * pow(glancing, 3.0) * min(height / 40.0, 1.0));
 
     // Little daylight gets down to the street, whose lamps make up for it.
     vec3 wall = s.color.rgb * (1.0 - 0.3 * stripes(at.y, 0.08, blur.y));
-    s.color.rgb = wall * (1.0 - glass) * (0.25 + 0.75 * smoothstep(5.0, 45.0, height));
+    s.color.rgb = wall * (1.0 - glass) * (0.6 + 0.4 * smoothstep(5.0, 45.0, height));
     s.emissive = mix(0.18 * wall * LAMPLIGHT * exp(-height / 7.0), reflection + lit * lamp, glass);
 }
 
@@ -66,10 +67,9 @@ void streets(inout Surface s, Fragment f, Instance instance) {
 }
 
 void surface(inout Surface s, Fragment f, Instance instance) {
-#if defined(FACADE)
+#ifdef FACADE
     if (f.normal.y < 0.5) facade(s, f, instance);
-#elif defined(STREETS)
+#else
     streets(s, f, instance);
 #endif
-    addHaze(s, f);
 }

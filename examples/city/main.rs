@@ -11,7 +11,8 @@ use std::process::ExitCode;
 use bytemuck::{Pod, Zeroable};
 use clap::Parser;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, vec3};
-use massdraw::{Color, Material, Mesh, ModelId, Scaled, Scene, instance_layout};
+use massdraw::{Color, Material, MaterialShader, Mesh, ModelId, Scaled, Scene, instance_layout};
+use massdraw::{Fog, Light, Shadows, Sky};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
 use crate::common::models::load_fitted;
@@ -23,7 +24,7 @@ const LOTS_ALONG_BLOCK: f32 = 4.0;
 const STREET: f32 = 32.0;
 const BLOCK: f32 = LOTS_ALONG_BLOCK * LOT + STREET;
 const METRES_PER_SECOND: f32 = 18.0;
-const HAZE: Vec3 = vec3(0.78, 0.42, 0.3);
+const HORIZON: Vec3 = vec3(0.9, 0.5, 0.32);
 const WALLS: [[u8; 3]; 5] =
     [[150, 85, 70], [205, 170, 135], [215, 205, 190], [125, 135, 150], [70, 95, 125]];
 
@@ -55,16 +56,17 @@ fn main() -> ExitCode {
 fn city(viewer: &mut Viewer, args: &Args) -> Result {
     let (count, storage) = (viewer.instances(1 << 20, 1 << 16), args.flags.storage);
     let mut scene = Scene::new(&viewer.gpu)?;
-    let shader = scene.add_shader(common::material_shader("city.glsl", include_str!("city.glsl")));
-    let style =
-        |keyword: &str| Material { shader, keywords: vec![keyword.into()], ..Material::default() };
+    let shader =
+        scene.add_shader(MaterialShader::from_source("city.glsl", include_str!("city.glsl")));
+    let style = Material { shader, ..Material::default() };
 
     let models: Vec<_> = if args.model.is_empty() {
-        let facade = scene.add_material(style("FACADE"))?;
+        let facade =
+            scene.add_material(Material { keywords: vec!["FACADE".into()], ..style.clone() })?;
         towers::meshes().map(|mesh| Ok(scene.add_parts(&[(&mesh, facade)])?)).collect::<Result<_>>()
     } else {
-        let (footprint, plain) = (|size: Vec3| size.xz().max_element(), style("PLAIN"));
-        args.model.iter().map(|path| load_fitted(&mut scene, path, footprint, &plain)).collect()
+        let footprint = |size: Vec3| size.xz().max_element();
+        args.model.iter().map(|path| Ok(scene.add_model(&load_fitted(path, footprint)?)?)).collect()
     }?;
     // Whole blocks lie on each side of the middle avenue.
     let grid = Grid::holding(count, 2 * LOTS_ALONG_BLOCK as usize);
@@ -78,19 +80,25 @@ fn city(viewer: &mut Viewer, args: &Args) -> Result {
     scene.batch_mut(buildings)?.mesh_transform = Mat4::from_rotation_y(std::f32::consts::PI);
 
     let edge = grid.edge() / LOTS_ALONG_BLOCK * BLOCK;
-    let streets = scene.add_material(style("STREETS"))?;
+    let streets = scene.add_material(style)?;
     let ground = scene.add_parts(&[(&Mesh::plane(1), streets)])?;
     let whole_city = Scaled { position: Vec3::ZERO, scale: edge + STREET };
-    scene.add_batch_in(storage, ground, &[whole_city])?;
+    let ground = scene.add_batch_in(storage, ground, &[whole_city])?;
+    scene.batch_mut(ground)?.casts_shadows = false;
 
     scene.set_uniform(shader, "block", BLOCK)?;
     scene.set_uniform(shader, "street", STREET)?;
-    scene.set_uniform(shader, "hazeColor", HAZE)?;
-    scene.set_uniform(shader, "hazeDistance", 1900f32)?;
-    scene.light.to_sun = vec3(0.7, 0.22, -0.4);
-    scene.light.sun = vec3(1.0, 0.5, 0.25);
-    scene.light.ambient = vec3(0.09, 0.12, 0.26);
-    viewer.view.settings.background = HAZE.extend(1.0);
+    scene.set_uniform(shader, "horizon", HORIZON)?;
+    scene.light = Light {
+        to_sun: vec3(0.2, 0.45, -0.87),
+        sun: vec3(2.2, 1.15, 0.5),
+        ambient: Vec3::ZERO,
+        sky: Some(Sky { zenith: vec3(0.02, 0.1, 0.36), horizon: HORIZON, ground: 0.08 * HORIZON }),
+        fog: Some(Fog { color: HORIZON, distance: 2400.0 }),
+        shadows: Some(Shadows::to_distance(900.0)),
+        ..Light::default()
+    };
+    viewer.view.settings.tone_mapping = true;
 
     // The orbit turns and zooms as usual, around a point that flies along the middle avenue.
     viewer.orbit = Orbit::new(vec3(-3.0, 5.0, -20.0), vec3(-0.5, 9.5, 0.0));

@@ -6,16 +6,14 @@ pub mod models;
 pub mod scatter;
 pub mod shapes;
 pub mod terrain;
+pub mod weather;
 
+use massdraw::Gpu;
 use massdraw::gpgpu::{CompileOptions, ComputeShader};
-use massdraw::{Gpu, MaterialShader};
 use massdraw_viewer::Result;
 
 /// Embedded, like the examples' own shaders, so that a binary runs anywhere.
-const HEADERS: &[(&str, &str)] = &[
-    ("common/haze.glsl", include_str!("haze.glsl")),
-    ("common/noise.hlsl", include_str!("noise.hlsl")),
-];
+const HEADERS: &[(&str, &str)] = &[("common/noise.hlsl", include_str!("noise.hlsl"))];
 
 /// Compiles a `.compute` file that may include the headers in this folder.
 pub fn compute_shader(
@@ -25,9 +23,4 @@ pub fn compute_shader(
     options: CompileOptions,
 ) -> Result<ComputeShader> {
     Ok(ComputeShader::from_source_with(gpu, name, text, &options.headers(HEADERS))?)
-}
-
-/// A custom material that may include the headers in this folder.
-pub fn material_shader(name: &str, text: &str) -> MaterialShader {
-    MaterialShader::from_source_with(name, text, CompileOptions::default().headers(HEADERS))
 }

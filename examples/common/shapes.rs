@@ -1,8 +1,8 @@
-//! Procedural meshes. Each stands on the origin and is one unit tall.
+//! Procedural meshes.
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{Mat4, Quat, Vec2, Vec3, vec2, vec3};
 use massdraw::Mesh;
 
 /// A flat-shaded solid of revolution. Each ring, from the bottom up, is a radius, a height and
@@ -27,7 +27,7 @@ pub fn lathe(sides: u32, rings: &[[f32; 3]]) -> Mesh {
     mesh
 }
 
-/// A blade of grass, one unit wide, that darkens towards its root. Draw it double-sided.
+/// A blade of grass, one unit wide and tall, that darkens towards its root. Draw it double-sided.
 pub fn blade(segments: u32) -> Mesh {
     let mut mesh = Mesh::default();
     // Up the blade in a zigzag, so that each vertex after the second adds a triangle.
@@ -41,4 +41,21 @@ pub fn blade(segments: u32) -> Mesh {
         }
     }
     mesh
+}
+
+/// A closed, flat-shaded tube from one point to another, with evenly spaced `radii`.
+pub fn limb(sides: u32, from: Vec3, to: Vec3, radii: &[f32]) -> Mesh {
+    let (length, last) = (from.distance(to), (radii.len() - 1) as f32);
+    let rings = (0..).zip(radii).map(|(ring, &radius)| [radius, length * ring as f32 / last, 1.0]);
+    let closed = [vec![[0.0, 0.0, 1.0]], rings.collect(), vec![[0.0, length, 1.0]]].concat();
+    let turn = Quat::from_rotation_arc(Vec3::Y, (to - from) / length);
+    lathe(sides, &closed).transformed(Mat4::from_rotation_translation(turn, from))
+}
+
+/// Adds the triangles of `part` to a flat-shaded mesh, in one linear colour.
+pub fn append(mesh: &mut Mesh, part: &Mesh, color: Vec3) {
+    let first = mesh.positions.len() as u32;
+    mesh.indices.extend(part.indices.iter().map(|index| first + index));
+    mesh.positions.extend(&part.positions);
+    mesh.colors.resize(mesh.positions.len(), color.extend(1.0));
 }

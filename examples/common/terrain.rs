@@ -1,7 +1,9 @@
 //! Rolling ground, and where things stand on it.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-use massdraw::{LevelOfDetail, MaterialId, Mesh, Scene, Storage};
+use glam::{Vec2, Vec3, Vec3Swizzles, uvec2, vec2, vec3};
+use massdraw::{
+    Format, Gpu, LevelOfDetail, MaterialId, Mesh, Scene, Storage, Texture, TextureDesc,
+};
 use massdraw_viewer::Result;
 
 const CELLS: u32 = 160;
@@ -25,12 +27,31 @@ impl Terrain {
         Self { mesh, reach }
     }
 
+    /// The same ground, with a linear colour for each of its points.
+    pub fn painted(mut self, color: impl Fn(Vec3) -> Vec3) -> Self {
+        self.mesh.colors = self.mesh.positions.iter().map(|&at| color(at).extend(1.0)).collect();
+        self
+    }
+
     /// Adds it at full detail only, since things stand on these very triangles.
     pub fn add_to(&self, scene: &mut Scene, storage: Storage, material: MaterialId) -> Result {
         let whole = LevelOfDetail { error: 0.0, parts: vec![(&self.mesh, material)] };
         let model = scene.add_levels(&[whole])?;
-        scene.add_batch_in(storage, model, &[Vec3::ZERO])?;
+        let batch = scene.add_batch_in(storage, model, &[Vec3::ZERO])?;
+        // Its slopes are too gentle to shade anything, and it would fill every shadow map.
+        scene.batch_mut(batch)?.casts_shadows = false;
         Ok(())
+    }
+
+    /// The heights up to `reach` each way from the middle, for kernels to stand things on.
+    pub fn height_map(&self, gpu: &Gpu, reach: f32, edge: u32) -> Result<Texture> {
+        let heights = (0..edge.pow(2)).map(|texel| {
+            let uv = (uvec2(texel % edge, texel / edge).as_vec2() + 0.5) / edge as f32;
+            self.at((2.0 * uv - 1.0) * reach).y
+        });
+        let map = Texture::new(gpu, TextureDesc::flat(Format::R32Float, [edge; 2]))?;
+        map.write(&heights.collect::<Vec<_>>())?;
+        Ok(map)
     }
 
     /// The point of the mesh at this x and z. Far out, it strays from the height function.

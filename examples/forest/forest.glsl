@@ -1,5 +1,4 @@
-// Wind and haze. The first parameter is how far the top of a model sways, as a share of its height.
-#include "common/haze.glsl"
+// Wind. The first parameter is how far the top of a model sways, as a share of its height.
 
 void vertex(inout Vertex v, Instance instance) {
     vec2 root = instance.toWorld[3].xz;
@@ -10,10 +9,9 @@ void vertex(inout Vertex v, Instance instance) {
     v.worldOffset.xz = push * v.parameters[0].x * v.position.y * v.position.y * length(instance.toWorld[1]);
 }
 
-void surface(inout Surface s, Fragment f, Instance instance) {
 #ifdef GRASS
+void surface(inout Surface s, Fragment f, Instance instance) {
     // Light passes through a blade, so it is lit much as the ground is.
     s.normal = normalize(0.5 * s.normal + vec3(0.0, 1.0, 0.0));
-#endif
-    addHaze(s, f);
 }
+#endif

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Quat, Vec2, Vec3, Vec4Swizzles, vec3};
+use glam::{Quat, Vec2, Vec3, Vec4Swizzles, vec2, vec3};
 use massdraw::{Color, Field, Instance, Layout, ModelId, instance_layout};
 
 use crate::common::scatter::{Grid, gradient, noise, random};
@@ -11,9 +11,11 @@ use crate::common::terrain::Terrain;
 use crate::species::Species;
 
 const TREE_SPACING: f32 = 7.0;
-/// The radius of the treeless hilltop in the middle, and of the grass on it.
+/// The radius of the open hilltop in the middle, and of the grass on it.
 const CLEARING: f32 = 55.0;
 const MEADOW: f32 = 60.0;
+/// The few trees that do stand on the hilltop, where their shadows cross the grass.
+const LONE_TREES: [Vec2; 3] = [vec2(13.0, -17.0), vec2(10.5, -11.5), vec2(-19.0, -27.0)];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -64,7 +66,7 @@ impl Land {
     pub fn tree(&self, number: usize, species: &Species) -> Tree {
         let (at, dice) =
             (spot(self.trees, number) * 0.5 * TREE_SPACING * self.trees.edge(), random(number, 1));
-        let at = keep_clear(at, CLEARING);
+        let at = LONE_TREES.get(number).copied().unwrap_or(keep_clear(at, CLEARING));
         // Kinds grow in groves, which mix at their edges.
         let kinds = species.trees.len();
         let grove = (1.5 * noise(at / 170.0) + 0.6 * dice.x - 0.62).clamp(0.0, 0.999);

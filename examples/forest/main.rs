@@ -10,13 +10,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use glam::{Vec3, vec2, vec3, vec4};
-use massdraw::{Material, ModelId, Scene};
+use massdraw::{Light, Material, MaterialShader, ModelId, Scene, Shadows};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
+use crate::common::weather::afternoon;
 use crate::land::Land;
 use crate::species::Species;
-
-const HAZE: Vec3 = vec3(0.6, 0.72, 0.86);
 
 /// Millions of trees, rocks and blades of grass in the wind
 #[derive(Parser)]
@@ -40,24 +39,23 @@ fn forest(viewer: &mut Viewer, args: &Args) -> Result {
 
     let mut scene = Scene::new(&viewer.gpu)?;
     let shader =
-        scene.add_shader(common::material_shader("forest.glsl", include_str!("forest.glsl")));
+        scene.add_shader(MaterialShader::from_source("forest.glsl", include_str!("forest.glsl")));
     let species = Species::add(&mut scene, shader, &args.model)?;
     let land = Land::new(trees, rocks, blades);
 
     // Nothing moves but vertices, so whole clusters of these batches are culled at once.
     scene.add_batch_with(storage, ModelId::NONE, trees, |number| land.tree(number, &species))?;
     scene.add_batch_with(storage, species.rock, rocks, |number| land.rock(number))?;
-    scene.add_batch_with(storage, species.grass, blades, |number| land.blade(number))?;
-    let turf =
-        scene.add_material(Material { shader, ..Material::lit(vec4(0.06, 0.11, 0.025, 1.0)) })?;
+    let grass =
+        scene.add_batch_with(storage, species.grass, blades, |number| land.blade(number))?;
+    // A blade is thinner than a texel of shadow.
+    scene.batch_mut(grass)?.casts_shadows = false;
+    let turf = scene.add_material(Material::lit(vec4(0.06, 0.11, 0.025, 1.0)))?;
     land.terrain.add_to(&mut scene, storage, turf)?;
 
-    scene.set_uniform(shader, "hazeColor", HAZE)?;
-    scene.set_uniform(shader, "hazeDistance", 600.0 + 1.2 * land.reach)?;
-    scene.light.to_sun = vec3(0.8, 0.55, -0.1);
-    scene.light.sun = vec3(1.25, 1.05, 0.72);
-    scene.light.ambient = vec3(0.22, 0.29, 0.38);
-    viewer.view.settings.background = HAZE.extend(1.0);
+    let shadows = Some(Shadows { cascades: 2, ..Shadows::to_distance(320.0) });
+    scene.light = Light { shadows, ..afternoon(vec3(0.85, 0.42, -0.2), 1400.0 + 1.2 * land.reach) };
+    viewer.view.settings.tone_mapping = true;
 
     let eye = land.terrain.at(vec2(0.0, -4.0)) + Vec3::Y * 2.4;
     viewer.orbit = Orbit::new(eye, eye - vec3(0.0, 1.2, 6.0));

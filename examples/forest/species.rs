@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use massdraw::{Material, Mesh, ModelId, Scene, ShaderId};
 use massdraw_viewer::Result;
 
-use crate::common::models::load_fitted;
+use crate::common::models::{add_styled, load_fitted};
 use crate::common::shapes::{blade, lathe};
 
 /// Beyond these many metres, they are too small to miss.
@@ -52,7 +52,7 @@ impl Species {
         let wood = bending(0.07);
         let mut trees = Vec::new();
         for file in files {
-            let model = load_fitted(scene, file, Vec3::max_element, &wood)?;
+            let model = add_styled(scene, &load_fitted(file, Vec3::max_element)?, &wood)?;
             trees.push(Kind { model, tints: &[[200, 215, 200], [255, 255, 255]] });
         }
         let mut add = |mesh: Mesh, material: Material| -> Result<_> {
@@ -67,7 +67,7 @@ impl Species {
                 tints: &[[90, 145, 55], [160, 175, 60], [230, 175, 55], [210, 95, 40]],
             });
         }
-        let rock = add(lathe(5, ROCK), bending(0.0))?;
+        let rock = add(lathe(5, ROCK), Material::default())?;
         let leaf = Material { double_sided: true, keywords: vec!["GRASS".into()], ..bending(0.7) };
         let grass = add(blade(3), leaf)?;
         scene.set_draw_distance(rock, ROCK_DISTANCE)?;

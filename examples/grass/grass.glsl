@@ -1,5 +1,4 @@
 // The ground, and with the keyword BLADE the grass on it.
-#include "common/haze.glsl"
 
 #ifdef BLADE
 uniform sampler2D Wind;
@@ -32,5 +31,4 @@ void surface(inout Surface s, Fragment f, Instance instance) {
     // Far off, the ground takes the colour of the grass, whose blades no longer cover it.
     s.color.rgb = mix(s.color.rgb, vec3(0.16, 0.26, 0.035), smoothstep(15.0, 60.0, length(f.position.xz)));
 #endif
-    addHaze(s, f);
 }

@@ -8,21 +8,23 @@ use std::process::ExitCode;
 
 use bytemuck::{Pod, Zeroable};
 use clap::Parser;
-use glam::{Vec2, Vec3, uvec2, vec2, vec3, vec4};
+use glam::{Vec2, Vec3, vec2, vec3, vec4};
 use massdraw::gpgpu::{CompileOptions, CounterBuffer};
-use massdraw::{Color, Format, Gpu, Material, Scene, Texture, TextureDesc, instance_layout};
+use massdraw::{
+    Color, Format, Material, MaterialShader, Scene, Texture, TextureDesc, instance_layout,
+};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
 use crate::common::in_place::InPlace;
 use crate::common::scatter::noise;
 use crate::common::shapes;
 use crate::common::terrain::Terrain;
+use crate::common::weather::afternoon;
 
 /// How far the field goes from its middle, in metres.
 const REACH: f32 = 120.0;
 /// The edge of the height and wind textures, which both cover the field.
 const MAP_EDGE: u32 = 256;
-const HAZE: Vec3 = vec3(0.62, 0.76, 0.9);
 
 /// A field of grass that kernels plant and blow
 #[derive(Parser)]
@@ -67,13 +69,15 @@ fn grass(viewer: &mut Viewer, flags: &Flags) -> Result {
     let text = include_str!("grass.compute");
     let kernels = common::compute_shader(&gpu, "grass.compute", text, CompileOptions::default())?;
     let (mut plant, mut blow) = (kernels.kernel("Plant")?, kernels.kernel("Blow")?);
-    plant.set_buffer("Blades", &blades)?.set_texture("Heights", height_map(&gpu, &terrain)?)?;
+    plant
+        .set_buffer("Blades", &blades)?
+        .set_texture("Heights", terrain.height_map(&gpu, REACH, MAP_EDGE)?)?;
     plant.set("Seeds", seeds)?.set("Reach", REACH)?;
     blow.set_texture("Wind", &wind)?;
 
     let mut scene = Scene::new(&gpu)?;
     let shader =
-        scene.add_shader(common::material_shader("grass.glsl", include_str!("grass.glsl")));
+        scene.add_shader(MaterialShader::from_source("grass.glsl", include_str!("grass.glsl")));
     let soil =
         scene.add_material(Material { shader, ..Material::lit(vec4(0.12, 0.095, 0.04, 1.0)) })?;
     let leaf = scene.add_material(Material {
@@ -85,8 +89,6 @@ fn grass(viewer: &mut Viewer, flags: &Flags) -> Result {
     })?;
     scene.set_resource(shader, "Wind", &wind)?;
     scene.set_uniform(shader, "reach", REACH)?;
-    scene.set_uniform(shader, "hazeColor", HAZE)?;
-    scene.set_uniform(shader, "hazeDistance", 4.0 * REACH)?;
 
     terrain.add_to(&mut scene, flags.storage, soil)?;
     let blade = scene.add_parts(&[(&shapes::blade(4), leaf)])?;
@@ -98,24 +100,12 @@ fn grass(viewer: &mut Viewer, flags: &Flags) -> Result {
     field.refresh(&mut commands)?;
     commands.submit()?;
 
-    scene.light.to_sun = vec3(-0.6, 0.6, -0.3);
-    scene.light.sun = vec3(1.15, 1.0, 0.7);
-    scene.light.ambient = vec3(0.3, 0.38, 0.45);
-    viewer.view.settings.background = HAZE.extend(1.0);
+    scene.light = afternoon(vec3(-0.6, 0.45, -0.3), 4.0 * REACH);
+    viewer.view.settings.tone_mapping = true;
     let middle = terrain.at(Vec2::ZERO);
     viewer.orbit = Orbit::new(terrain.at(vec2(0.0, 6.0)) + Vec3::Y * 2.4, middle + Vec3::Y * 1.3);
     viewer.run(|frame| {
         blow.set("Time", frame.time)?.dispatch_threads(frame.commands, [MAP_EDGE; 2])?;
         frame.draw(&scene)
     })
-}
-
-fn height_map(gpu: &Gpu, terrain: &Terrain) -> Result<Texture> {
-    let heights = (0..MAP_EDGE.pow(2)).map(|texel| {
-        let uv = (uvec2(texel % MAP_EDGE, texel / MAP_EDGE).as_vec2() + 0.5) / MAP_EDGE as f32;
-        terrain.at((2.0 * uv - 1.0) * REACH).y
-    });
-    let map = Texture::new(gpu, TextureDesc::flat(Format::R32Float, [MAP_EDGE; 2]))?;
-    map.write(&heights.collect::<Vec<_>>())?;
-    Ok(map)
 }

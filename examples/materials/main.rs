@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
-use massdraw::{Blend, Image, Material, MaterialId, Mesh, ModelId, Piece, Scene};
+use massdraw::{Blend, Image, Material, MaterialId, MaterialShader, Mesh, ModelId, Piece, Scene};
 use massdraw::{Pose, TextureOptions};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
@@ -85,7 +85,7 @@ fn add_kinds(scene: &mut Scene) -> Result<Vec<(ModelId, Vec<MaterialId>)>> {
     });
     let texture = scene.add_texture(&lattice, TextureOptions::default())?;
     let shader =
-        scene.add_shader(common::material_shader("ember.glsl", include_str!("ember.glsl")));
+        scene.add_shader(MaterialShader::from_source("ember.glsl", include_str!("ember.glsl")));
 
     let opaque = Material::default();
     let clipped = Material { texture, cutoff: Some(0.5), double_sided: true, ..opaque.clone() }

@@ -1,12 +1,14 @@
 //! A million lit instances, moved every frame by a kernel. None of them passes through the CPU.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use bytemuck::{Pod, Zeroable};
 use clap::Parser;
 use glam::{Mat4, Vec3, vec3, vec4};
-use massdraw::gpgpu::ComputeShader;
 use massdraw::{Color, Field, Gpu, Instance, Layout, Mesh, ModelId, Pose, Scene};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
 
@@ -62,7 +64,7 @@ fn swarm(viewer: &mut Viewer, args: &Args) -> Result {
 
     let (source, options) = (include_str!("swarm.compute"), storage.kernel_options());
     let mut motion =
-        ComputeShader::from_source_with(&gpu, "swarm.compute", source, &options)?.kernel("Move")?;
+        common::compute_shader(&gpu, "swarm.compute", source, options)?.kernel("Move")?;
     motion.set("Total", total)?.set("Size", size)?.set("Tint", f32::from(args.model.is_none()))?;
 
     let (most, mut batches) = (largest_batch(&gpu, total)?, Vec::new());

@@ -66,8 +66,12 @@ impl Viewer {
 
     /// The count that `--instances` gives; else `on_gpu`, or `on_cpu` for a software driver.
     pub fn instances(&self, on_gpu: usize, on_cpu: usize) -> usize {
-        let suited = if self.gpu.adapter().kind == AdapterKind::Cpu { on_cpu } else { on_gpu };
-        self.flags.instances.map_or(suited, |count| count as usize)
+        self.flags.instances.map_or(self.suited(on_gpu, on_cpu), |count| count as usize)
+    }
+
+    /// `on_gpu`, or `on_cpu` for a software driver.
+    pub fn suited<T>(&self, on_gpu: T, on_cpu: T) -> T {
+        if self.gpu.adapter().kind == AdapterKind::Cpu { on_cpu } else { on_gpu }
     }
 
     /// Calls `example` for each frame until the last, prints a summary, and saves what the flags ask for.

@@ -45,6 +45,8 @@ pub(super) fn switches(context: &Context, settings: Option<&mut ViewSettings>, v
                 ui.selectable_value(&mut settings.debug, Some(view), word);
             }
         });
+        ui.checkbox(&mut settings.shadows, "shadows");
+        ui.checkbox(&mut settings.tone_mapping, "tone mapping");
         ui.checkbox(&mut settings.culling, "culling");
         ui.checkbox(&mut settings.occlusion_culling, "occlusion culling");
         ui.checkbox(&mut settings.instancing, "instancing");
