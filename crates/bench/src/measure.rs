@@ -47,7 +47,8 @@ pub fn measure(
     frame(&mut view)?.submit()?.wait()?;
     let first_frame = start.elapsed();
 
-    let (mut frames, mut cpu, mut in_flight) = (Vec::new(), Vec::new(), FramesInFlight::for_timing(gpu, 2));
+    let (mut frames, mut cpu, mut in_flight) =
+        (Vec::new(), Vec::new(), FramesInFlight::for_timing(gpu, 2));
     for _warm_up_then_timed in 0..2 {
         (frames, cpu) = (Vec::new(), Vec::new());
         let start = Instant::now();

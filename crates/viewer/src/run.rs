@@ -16,7 +16,7 @@ const REFRESH: Duration = Duration::from_millis(500);
 /// A frame's statistics: on their way from the GPU, or as the example counted them.
 pub(crate) enum Counts {
     Pending(Pending<Statistics>),
-    Known(Statistics),
+    Known(Box<Statistics>),
 }
 
 pub(crate) struct Run {
@@ -116,7 +116,7 @@ impl Run {
         self.timed.iter_mut().chain([&mut self.recent]).for_each(|meter| meter.add_laps(laps));
         let (statistics, drawing) = match counts.take() {
             Some(Counts::Pending(counts)) => (counts.wait()?, view.pass_times()?),
-            Some(Counts::Known(counts)) => (counts, vec![total(laps, DRAW)]),
+            Some(Counts::Known(counts)) => (*counts, vec![total(laps, DRAW)]),
             None => return Ok(()),
         };
         self.report.statistics = statistics;

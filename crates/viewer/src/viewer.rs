@@ -185,7 +185,7 @@ impl Viewer {
         let counts = match (inspected, outcome.rendered) {
             (false, _) => None,
             (true, true) => Some(Counts::Pending(self.view.statistics(&mut commands)?)),
-            (true, false) => Some(Counts::Known(outcome.counted)),
+            (true, false) => Some(Counts::Known(Box::new(outcome.counted))),
         };
         let recorded = Instant::now();
         let ticket = commands.submit()?;
