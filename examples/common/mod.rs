@@ -6,6 +6,7 @@ pub mod models;
 pub mod scatter;
 pub mod shapes;
 pub mod terrain;
+pub mod tinted;
 pub mod weather;
 
 use massdraw::Gpu;

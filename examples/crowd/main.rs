@@ -64,7 +64,7 @@ fn crowd(viewer: &mut Viewer, args: &Args) -> Result {
     roam.set("StreamSpacing", STREAM_SPACING)?.set("Meander", MEANDER)?;
 
     let shadows = Some(Shadows { cascades: 2, ..Shadows::to_distance(110.0) });
-    scene.light = Light { shadows, ..afternoon(vec3(0.9, 0.42, 0.12), 2600.0) };
+    scene.light = Light { shadows, ..afternoon(vec3(0.9, 0.42, 0.22), 2600.0) };
     viewer.view.settings.tone_mapping = true;
     let eye = terrain.at(vec2(5.0, 1.0)) + Vec3::Y * 4.2;
     viewer.orbit = Orbit::new(eye, eye + vec3(-5.0, -2.1, -8.0));

@@ -2,31 +2,19 @@
 
 use std::f32::consts::TAU;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{EulerRot, Quat, Vec2, Vec3, Vec4, vec3};
-use massdraw::{Color, Field, Instance, Layout, Material, Mesh, Pose, Scene, Storage};
+use massdraw::{Material, Mesh, Pose, Scene, Storage};
 use massdraw_viewer::Result;
 
 use crate::common::scatter::{gradient, random};
 use crate::common::shapes::{append, limb};
+use crate::common::tinted::Tinted;
 use crate::street::{HOUSES, KERB, PAVEMENT_HEIGHT, WALL, kerbside};
 
 const BOUGHS: usize = 24;
 const FORK: Vec3 = vec3(0.0, 2.3, 0.0);
 /// The share of petals that lie on the ground.
 const FALLEN: f32 = 0.05;
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Petal {
-    pose: Pose,
-    color: Color,
-}
-
-impl Instance for Petal {
-    const LAYOUT: Layout =
-        Layout::of::<Self>().with_all(Pose::LAYOUT, 0).with(Field::Color, size_of::<Pose>());
-}
 
 /// The trunks and boughs of all the trees, in the world.
 pub fn wood() -> Mesh {
@@ -61,7 +49,7 @@ fn tip(bough: usize) -> Vec3 {
 }
 
 /// Neighbours in number are neighbours on a bough, so that clusters of them cull well.
-fn petal(number: usize, count: usize) -> Petal {
+fn petal(number: usize, count: usize) -> Tinted {
     let (place, look) = (random(number, 1), random(number, 2));
     let along = (number as f32 + 0.5) / count as f32;
     // Fewer petals are larger, so that the crowns stay full.
@@ -75,7 +63,7 @@ fn petal(number: usize, count: usize) -> Petal {
         let turn = Quat::from_euler(EulerRot::YXZ, TAU * look.x, TAU * look.y, 0.0);
         Pose::new(middle + 0.42 * place.z.sqrt() * on_sphere(place.x, place.y), turn, size)
     };
-    Petal { pose, color: gradient(&[[240, 135, 175], [255, 195, 215], [255, 235, 240]], look.z) }
+    Tinted { pose, color: gradient(&[[240, 135, 175], [255, 195, 215], [255, 235, 240]], look.z) }
 }
 
 fn fallen(dice: Vec4, tree: usize, size: f32) -> Pose {

@@ -120,7 +120,7 @@ impl Street {
         add(palette.iron, bulb + Vec3::Y * 0.26, vec3(0.55, 0.1, 0.55));
         // The glass is above the light, or it would shade the street in a bake.
         add(palette.bulb, bulb + Vec3::Y * 0.13, vec3(0.36, 0.16, 0.36));
-        self.lights.push(PointLight::new(bulb, 28.0 * LAMPLIGHT, 9.0));
+        self.lights.push(PointLight::new(bulb, 21.0 * LAMPLIGHT, 9.0));
     }
 
     /// `place` takes the origin to the middle of the foot of its front, which faces +z.

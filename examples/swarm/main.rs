@@ -6,11 +6,12 @@ mod common;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use bytemuck::{Pod, Zeroable};
 use clap::Parser;
 use glam::{Mat4, Vec3, vec3, vec4};
-use massdraw::{Color, Field, Gpu, Instance, Layout, Mesh, ModelId, Pose, Scene};
+use massdraw::{Gpu, Instance, Mesh, ModelId, Scene};
 use massdraw_viewer::{Flags, Orbit, Result, Viewer};
+
+use crate::common::tinted::Tinted;
 
 /// A million lit instances, moved every frame by a kernel
 #[derive(Parser)]
@@ -20,19 +21,6 @@ struct Args {
     model: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
-}
-
-/// What `swarm.compute` writes.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Member {
-    pose: Pose,
-    color: Color,
-}
-
-impl Instance for Member {
-    const LAYOUT: Layout =
-        Layout::of::<Self>().with_all(Pose::LAYOUT, 0).with(Field::Color, size_of::<Pose>());
 }
 
 fn main() -> ExitCode {
@@ -70,7 +58,7 @@ fn swarm(viewer: &mut Viewer, args: &Args) -> Result {
     let (most, mut batches) = (largest_batch(&gpu, total)?, Vec::new());
     for first in (0..total).step_by(most) {
         let count = most.min(total - first);
-        let batch = scene.add_zeroed_batch::<Member>(storage, model, count)?;
+        let batch = scene.add_zeroed_batch::<Tinted>(storage, model, count)?;
         scene.batch_mut(batch)?.mesh_transform = mesh_transform;
         motion.set_buffer("Instances", scene.instances(batch)?)?;
         motion.set("First", first)?.set("Count", count)?;
@@ -95,7 +83,7 @@ fn fit(scene: &Scene, model: ModelId) -> Result<Mat4> {
 /// The most instances that one binding of a kernel holds. Fails if the device cannot hold `total`.
 fn largest_batch(gpu: &Gpu, total: usize) -> Result<usize> {
     // A data texture rounds an instance up to whole texels.
-    let bytes = 16 * Member::LAYOUT.texels() as u64;
+    let bytes = 16 * Tinted::LAYOUT.texels() as u64;
     let (needed, memory) = (total as u64 * bytes, gpu.adapter().memory);
     if needed > memory {
         return Err(
