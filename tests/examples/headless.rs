@@ -15,10 +15,12 @@ macro_rules! examples {
 }
 
 examples! {
-    city: "--instances 2000",
-    forest: "--instances 2000",
+    city: "--instances 2000 --frames 2",
+    crowd: "--instances 300 --frames 2",
+    forest: "--instances 2000 --frames 2",
     grass: "--instances 2000",
     ladder: "--instances 600",
+    lights: "--instances 2000 --lights 60",
     materials: "--instances 40",
     particles: "--instances 2000 --raster hardware",
     pattern: "--instances 4",

@@ -14,6 +14,7 @@ mod program;
 mod flags;
 mod headless;
 mod ladder;
+mod lit;
 mod scenes;
 mod swarm;
 mod viewer;

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::common::TestResult;
+use crate::picture::pixels;
 
 /// Where the examples are. `cargo test --test examples` does not build them, so this does.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -45,6 +46,14 @@ pub struct Outcome {
 /// A short, small, headless run. `line` is the example's name and then flags, split at spaces.
 pub fn headless(line: &str) -> TestResult<Outcome> {
     Program::headless(line)?.start()?.finish()
+}
+
+/// The share of pixels that differ between the third frame and the twentieth.
+pub fn motion(line: &str) -> TestResult<f64> {
+    let (early, late) = (headless(line)?, headless(&format!("{line} --frames 20"))?);
+    assert_eq!(late.count("bytes_uploaded"), 0, "the GPU should do all the moving");
+    let moved = pixels(&early.picture).zip(pixels(&late.picture)).filter(|(a, b)| a != b);
+    Ok(moved.count() as f64 / pixels(&early.picture).count() as f64)
 }
 
 impl Program {
@@ -126,7 +135,7 @@ impl Outcome {
 
     /// The share of pixels whose colour is not the most common one.
     pub fn coverage(&self) -> f64 {
-        let mut pixels: Vec<_> = crate::picture::pixels(&self.picture).collect();
+        let mut pixels: Vec<_> = pixels(&self.picture).collect();
         pixels.sort_unstable();
         let background = pixels.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0);
         1.0 - background as f64 / pixels.len() as f64

@@ -6,15 +6,7 @@ use massdraw::Image;
 
 use crate::common::TestResult;
 use crate::picture::{GREEN, assert_alike, assert_same, count, pixels};
-use crate::program::{Outcome, Program, headless};
-
-/// The share of pixels that differ between the third frame and the twentieth.
-fn motion(line: &str) -> TestResult<f64> {
-    let (early, late) = (headless(line)?, headless(&format!("{line} --frames 20"))?);
-    assert_eq!(late.count("bytes_uploaded"), 0, "the GPU should do all the moving");
-    let moved = pixels(&early.picture).zip(pixels(&late.picture)).filter(|(a, b)| a != b);
-    Ok(moved.count() as f64 / pixels(&early.picture).count() as f64)
-}
+use crate::program::{Outcome, Program, headless, motion};
 
 fn with_file(line: &str, flag: &str, file: &Path) -> TestResult<Program> {
     Ok(Program::headless(line)?.unless_given(flag, file))
@@ -96,7 +88,7 @@ fn grass_draws_only_the_appended_blades_and_bends() -> TestResult {
 
 #[test]
 fn the_city_draws_under_a_twentieth_of_its_frustum() -> TestResult {
-    let line = "city --instances 40000 --size 320x180";
+    let line = "city --instances 40000 --no-shadows --size 320x180";
     let (culled, all) = (headless(line)?, headless(&format!("{line} --no-occlusion"))?);
     assert!(20 * culled.count("visible") < all.count("visible"), "{:#}", culled.json);
     assert!(culled.count("culled_in_clusters_occluded") > 10_000, "{:#}", culled.json);
@@ -106,7 +98,7 @@ fn the_city_draws_under_a_twentieth_of_its_frustum() -> TestResult {
 
 #[test]
 fn the_forest_sways_and_is_culled_in_clusters() -> TestResult {
-    let line = "forest --instances 20000";
+    let line = "forest --instances 20000 --no-shadows";
     assert!(motion(line)? > 0.1);
     let forest = headless(line)?;
     assert!(forest.count("culled_in_clusters_outside") > 5000, "{:#}", forest.json);
@@ -129,7 +121,7 @@ fn the_city_and_the_forest_fit_each_model_that_they_are_given() -> TestResult {
     };
     let (blue, magenta) = (pyramid("a.obj", 0.01, "0 0 1")?, pyramid("b.obj", 300.0, "1 0 1")?);
     for example in ["city", "forest"] {
-        let line = format!("{example} --instances 3000 --model={}", blue.display());
+        let line = format!("{example} --instances 3000 --no-shadows --model={}", blue.display());
         let both = with_file(&line, "--model", &magenta)?.start()?.finish()?;
         let bluish = |[_, green, blue, _]: [u8; 4]| blue > green.saturating_add(35);
         let [blues, magentas] = [false, true].map(|reddish| {
