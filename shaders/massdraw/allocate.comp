@@ -19,7 +19,7 @@ void main() {
     for (uint step = 0, next = first; step < STEPS; step++) {
         uint count = lists.bins.at[bin * STEPS + step];
         lists.bins.at[bin * STEPS + step] = next;
-        if (route >= DRAW_ROUTES && count > 0) addJob(group, route, step, partIndex, next, count);
+        if (route >= DRAW_ROUTES && count > 0) addJob(group, route, step, partIndex, next, count, true);
         next += count;
     }
 

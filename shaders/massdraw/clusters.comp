@@ -12,7 +12,7 @@ uint verdictOf(Span span, uint cluster) {
     if (!(halfSize.x >= 0.0)) return CLUSTER_OUTSIDE;
     if (length(max(abs(center - frame.eye) - halfSize, 0.0)) * 0.999 > box.draw_distance) return CLUSTER_OUTSIDE;
     mat3 axes = mat3(halfSize.x, 0.0, 0.0, 0.0, halfSize.y, 0.0, 0.0, 0.0, halfSize.z);
-    Footprint f = footprintOf(center, axes, 1e-6 * (sumAbs(box.low) + sumAbs(box.high)), 0.0);
+    Footprint f = footprintOf(center, axes, 1e-6 * (sumAbs(box.low) + sumAbs(box.high)), 0);
     if (f.verdict != VISIBLE) return CLUSTER_OUTSIDE;
     return lists.phase == 1 && isOccluded(f) ? CLUSTER_OCCLUDED : VISIBLE;
 }

@@ -3,7 +3,7 @@
 #include "lib/culling.glsl"
 #include "lib/lists.glsl"
 
-layout(local_size_x = CLUSTER) in;
+layout(local_size_x = 64) in;
 
 uint routeOf(Instance instance, Fate fate) {
     if (hasSmallTriangles(fate)) return ROUTE_SMALL;
@@ -29,22 +29,22 @@ bool addTasks(uvec2 item, Lod lod) {
     return fits;
 }
 
-void main() {
-    if (GROUP_NUMBER >= (lists.tallies + TALLY_CLUSTERS).count) return;
-    uvec2 cluster = lists.clusters.at[GROUP_NUMBER];
-    Span span = frame.spans + cluster.x;
-    uint index = (cluster.y & ~EARLY) * CLUSTER + gl_LocalInvocationID.x;
+// The instance at a place in a cluster, or NONE if that has none for this phase.
+uint instanceAt(Span span, uint cluster, uint place) {
+    uint index = (cluster & ~EARLY) * CLUSTER + place;
     if (uint64_t(span.clustered) == 0) index += span.first;
     else index = index < span.batch_len ? span.clustered.at[index] : NONE;
-    if (index - span.first >= span.len || !isLive(span, index)) return;
-
+    if (index - span.first >= span.len) return NONE;
     if ((frame.flags & (OCCLUSION | FROZEN)) != 0) {
         uint slot = span.first_slot + index;
-        bool early = (cluster.y & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
-        if (early != (lists.phase == 0)) return;
+        bool early = (cluster & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
+        if (early != (lists.phase == 0)) return NONE;
     }
+    return isLive(span, index) ? index : NONE;
+}
 
-    Instance instance = loadInstance(span, index);
+void cull(uint spanIndex, uint index) {
+    Instance instance = loadInstance(frame.spans + spanIndex, index);
     Fate fate = fateOf(instance, lists.phase == 1);
     uint route = fate.footprint.verdict == VISIBLE ? routeOf(instance, fate) : 0;
     // An instance is counted by whichever pass draws its first part.
@@ -55,9 +55,9 @@ void main() {
 
     float extent = fate.footprint.extent;
     bvec3 smaller = route < DRAW_ROUTES ? lessThan(vec3(extent), vec3(512.0, 128.0, 32.0))
-        : lessThan(vec3(fate.edgePixels), vec3(40.0, 16.0, 6.0));
+        : lessThan(vec3(fate.usualPixels), vec3(40.0, 16.0, 6.0));
     uint step = uint(smaller.x) + uint(smaller.y) + uint(smaller.z);
-    uint item = packItem(cluster.x, step, route, fate.level);
+    uint item = packItem(spanIndex, step, route, fate.level);
     bool splits = frame.meshlet_count > 0 && (frame.flags & CULL) != 0 && extent > LEAST_SPLIT_EXTENT;
     if (splits && fate.lod.meshlets > 0 && addTasks(uvec2(item, index), fate.lod)) return;
 
@@ -75,4 +75,21 @@ void main() {
     uint place = increment(tally, 3);
     lists.items.at[place] = uvec2(item, index);
     if (place % SCATTER_GROUP == 0) growDispatch(tally, place / SCATTER_GROUP + 1, 1);
+}
+
+// Often only a few of a cluster belong to a phase. Packing them first keeps subgroups full.
+shared uint chosen[CLUSTER];
+shared uint chosenCount;
+
+void main() {
+    if (GROUP_NUMBER >= (lists.tallies + TALLY_CLUSTERS).count) return;
+    uvec2 cluster = lists.clusters.at[GROUP_NUMBER];
+    if (gl_LocalInvocationID.x == 0) chosenCount = 0;
+    barrier();
+    for (uint place = gl_LocalInvocationID.x; place < CLUSTER; place += gl_WorkGroupSize.x) {
+        uint index = instanceAt(frame.spans + cluster.x, cluster.y, place);
+        if (index != NONE) chosen[atomicAdd(chosenCount, 1)] = index;
+    }
+    barrier();
+    for (uint next = gl_LocalInvocationID.x; next < chosenCount; next += gl_WorkGroupSize.x) cull(cluster.x, chosen[next]);
 }

@@ -28,7 +28,7 @@ void main() {
 
     mat4x3 toWorld = geometryToWorld(instance);
     float margin = inWorldUnits(instance, material.displacement.x);
-    Footprint f = footprintOf(toWorld * vec4(meshlet.center, 1.0), scaledColumns(toWorld, meshlet.half_size), margin, instance.fixedDepth);
+    Footprint f = footprintOf(toWorld * vec4(meshlet.center, 1.0), scaledColumns(toWorld, meshlet.half_size), margin, instance.layeredCode);
     bool canFaceAway = (material.flags & DOUBLE_SIDED) == 0 && margin == 0.0;
     bool shows = material.group < frame.opaque_groups && f.verdict == VISIBLE && !(canFaceAway && facesAway(meshlet, toWorld));
     if (shows && (frame.flags & (OCCLUSION | FROZEN)) == OCCLUSION && isOccluded(f)) {
@@ -50,7 +50,6 @@ void main() {
         lists.meshlet_draws.at[(material.group * DRAW_ROUTES + route) * MESHLET_ROOM + place] =
             Draw(3 * part.triangles, 1, part.first_index, part.base_vertex, IS_MESHLET + entry);
     } else {
-        // Many small jobs cannot tell how busy the GPU is, so each stays at a thread per triangle.
-        addJob(material.group, route, STEPS - 1, IS_MESHLET + number, entry, 1);
+        addJob(material.group, route, (task.item.x >> 6) & 3, IS_MESHLET + number, entry, 1, false);
     }
 }

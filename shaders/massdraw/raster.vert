@@ -5,7 +5,7 @@
 #include "lib/lists.glsl"
 
 layout(constant_id = 3) const bool CLIPS = false;
-layout(location = 6) flat out uvec2 firstTriangleId;
+layout(location = 6) flat out uvec3 firstIdAndCode;
 
 void main() {
     uint place = gl_InstanceIndex & ~IS_MESHLET;
@@ -14,7 +14,7 @@ void main() {
     Part part = partAt(place == gl_InstanceIndex ? gl_DrawID : lists.entries.at[place + 1].x);
     Corner corner = cornerOf(instance, part, materialOf(instance, part), gl_VertexIndex - part.base_vertex);
     gl_Position = corner.clip;
-    firstTriangleId = unpackUint2x32(firstId(instance, part));
+    firstIdAndCode = uvec3(unpackUint2x32(firstId(instance, part)), instance.layeredCode);
     if (CLIPS) {
         cornerSource = uvec3(entry, materialNumber(instance, part));
         emitCorner(corner);

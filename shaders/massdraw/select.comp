@@ -23,8 +23,9 @@ uint keyOf(uint candidate) {
 
     countGeometry(part.triangles, part.vertices);
     ordered.records.at[candidate] = uvec3(found.xy, partIndex);
+    if (has(instance, LAYERED)) return 0x80000000u | instance.layeredCode;
     vec4 center = toClip(geometryToWorld(instance) * vec4((frame.models + instance.model).center, 1.0));
-    float depth = has(instance, LAYERED) ? instance.fixedDepth : center.w > 0.0 ? center.z / center.w : 1e30;
+    float depth = center.w > 0.0 ? center.z / center.w : 1e30;
     // Positive floats sort as their bits do.
     return floatBitsToUint(max(depth, 1e-30));
 }

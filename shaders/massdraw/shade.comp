@@ -36,7 +36,8 @@ void main() {
     Material material = materialOf(instance, part);
     if (material.shader != shading.shader) return;
 
-    Fragment f = fragmentAt(triangleOf(instance, part, material, triangle - part.first_triangle), pixel, instance, material);
+    Triangle t = triangleOf(instance, part, material, triangle - part.first_triangle);
+    Fragment f = fragmentAt(t, weightsAt(t, pixel), instance, material);
     Surface s = surfaceAt(f, instance, material, builtInInputsOf(instance, material));
     storePixel(pixel, vec4(lightSurface(s, f, instance, material, pixel), 1.0));
 

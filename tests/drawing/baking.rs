@@ -47,7 +47,7 @@ fn a_baked_scene_matches_its_real_time_one_and_runs_no_shadow_pass() -> TestResu
         let folder = tempfile::tempdir()?;
         studio
             .scene
-            .bake(&charts, |done| shares.push(done))?
+            .bake(batch, &charts, |done| shares.push(done))?
             .save_png(folder.path().join("yard.png"))?;
         assert!(shares.len() > 3 && shares.is_sorted() && shares.last() == Some(&1.0));
         let saved = Image::load(folder.path().join("yard.png"))?;
@@ -72,7 +72,7 @@ fn a_baked_point_light_casts_the_shadow_that_geometry_gives() -> TestResult {
         studio.scene.set_point_lights(Some(&Buffer::from_slice(&studio.gpu, &lamp)?))?;
         let charts = yard(Vec3::Y * 2.0, 12.0)?;
         let batch = studio.scene.add_static_batch(&charts.pieces())?;
-        studio.scene.set_lightmap(batch, &charts, &studio.scene.bake(&charts, |_| {})?)?;
+        studio.scene.set_lightmap(batch, &charts, &studio.scene.bake(batch, &charts, |_| {})?)?;
         studio.camera = Camera::orthographic(Vec3::Y * 20.0, Vec3::ZERO, 16.0);
         let picture = studio.shoot()?;
         let wanted = Image::from_fn([EDGE; 2], |x, y| {
@@ -84,6 +84,24 @@ fn a_baked_point_light_casts_the_shadow_that_geometry_gives() -> TestResult {
             }
         });
         assert_alike(&picture, &wanted, 3, 0.0);
+        Ok(())
+    })
+}
+
+#[test]
+fn a_bake_far_from_the_origin_keeps_its_shadows() -> TestResult {
+    by_default(|studio| {
+        let (plane, cube) = (Mesh::plane(1), Mesh::cube());
+        let pieces = [
+            (&plane, Mat4::from_scale(Vec3::splat(8.0))),
+            (&cube, Mat4::from_translation(Vec3::Y)),
+        ]
+        .map(|(mesh, transform)| Piece { mesh, material: MaterialId::NONE, transform });
+        let charts = Charts::new(&pieces, 4.0)?;
+        let batch = studio.scene.add_static_batch(&charts.pieces())?;
+        let here = studio.scene.bake(batch, &charts, |_| ())?;
+        studio.scene.batch_mut(batch)?.origin = massdraw::glam::DVec3::X * 1e4;
+        assert_alike(&studio.scene.bake(batch, &charts, |_| ())?, &here, 2, 0.001);
         Ok(())
     })
 }

@@ -109,6 +109,11 @@ fn an_instance_moved_a_thousand_units_is_drawn_in_that_frame() -> TestResult {
         assert_eq!(studio.measure()?.culled_in_clusters_outside, 5000);
         studio.scene.write(batch, 77, &[Scaled { position: Vec3::ZERO, scale: 8.0 }])?;
         assert_eq!(count(&studio.shoot()?, RED), 64);
+        studio.scene.write(
+            batch,
+            100,
+            &[Scaled { position: Vec3::X * 2000.0, scale: 8.0 }; 100],
+        )?;
         for _ in 0..10 {
             studio.measure()?;
         }

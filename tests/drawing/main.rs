@@ -7,6 +7,7 @@ mod studio;
 
 mod baking;
 mod cameras;
+mod changes;
 mod crowds;
 mod culling;
 mod custom;

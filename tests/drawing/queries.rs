@@ -154,3 +154,18 @@ fn volumes_list_the_instances_that_they_touch() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn a_pick_passes_through_a_backdrop() -> TestResult {
+    by_default(|studio| {
+        let backdrop = Material { queue: Some(1000), depth_write: Some(false), ..flat(BLUE) };
+        studio.quads(backdrop, &[at(0.0, 0.0, 50.0, 200.0)])?;
+        let shown = studio.quads(flat(RED), &[at(0.0, 0.0, 0.0, 8.0)])?;
+        assert_pixel(&studio.shoot()?, CENTER, RED);
+        let mut commands = studio.gpu.commands()?;
+        let found = studio.view.pick(&mut commands, &studio.scene, CENTER)?;
+        commands.submit()?;
+        assert_eq!(found.wait()?.map(|it| it.batch), Some(shown.into()));
+        Ok(())
+    })
+}

@@ -150,3 +150,21 @@ fn billboards_face_the_camera_from_anywhere() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn many_layered_sprites_stay_in_front_of_the_world() -> TestResult {
+    by_default(|studio| {
+        studio.quads(flat(BLUE), &[at(0.0, 0.0, 0.0, 200.0)])?;
+        let mut seen = Vec::new();
+        for len in [2, 100_000] {
+            let mut sprites = vec![Sprite::new(TextureId::NONE, vec2(900.0, 0.0), Vec2::ONE); len];
+            sprites[0] = Sprite::new(TextureId::NONE, Vec2::ZERO, Vec2::splat(8.0));
+            let batch = studio.quads(flat(RED), &sprites)?;
+            studio.scene.batch_mut(batch)?.order = Order::ByKey;
+            seen.push(count(&studio.shoot()?, RED));
+            studio.scene.remove_batch(batch)?;
+        }
+        assert_eq!(seen, [64, 64]);
+        Ok(())
+    })
+}

@@ -181,3 +181,42 @@ fn additive_points_add_up_saturate_and_are_depth_tested() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn additive_points_lie_behind_what_is_blended_before_them() -> TestResult {
+    by_default(|studio| {
+        let points = studio.quads(flat(RED).blended(Blend::ADDITIVE), &[Vec3::ZERO])?;
+        studio.scene.batch_mut(points)?.facing = Facing::Point(4.0);
+        studio.quads(flat(BLUE).blended(Blend::ALPHA), &[at(0.0, 0.0, 10.0, 30.0)])?;
+        let mut found = Vec::new();
+        for raster in [massdraw::Raster::Hardware, massdraw::Raster::Auto] {
+            studio.view.settings.raster = raster;
+            found.push(studio.shoot()?.texel(32, 32));
+        }
+        assert_eq!(found, [BLUE; 2]);
+        Ok(())
+    })
+}
+
+#[test]
+fn the_later_queue_wins_between_coplanar_opaque_quads() -> TestResult {
+    by_default(|studio| {
+        studio.quads(Material { queue: Some(2001), ..flat(RED) }, &[at(0.0, 0.0, 0.0, 8.0)])?;
+        studio.quads(flat(BLUE), &[at(0.0, 0.0, 0.0, 8.0)])?;
+        let batched = studio.shoot()?.texel(32, 32);
+        studio.view.settings.instancing = false;
+        assert_eq!([batched, studio.shoot()?.texel(32, 32)], [RED; 2]);
+        Ok(())
+    })
+}
+
+#[test]
+fn the_largest_additive_point_is_whole() -> TestResult {
+    by_default(|studio| {
+        studio.view.resize([140, 140])?;
+        let points = studio.quads(flat(RED).blended(Blend::ADDITIVE), &[Vec3::ZERO])?;
+        studio.scene.batch_mut(points)?.facing = Facing::Point(256.0);
+        assert_eq!(count(&studio.shoot()?, RED), 128 * 128);
+        Ok(())
+    })
+}

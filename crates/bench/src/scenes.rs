@@ -6,7 +6,7 @@ use massdraw::gpgpu::ComputeShader;
 use massdraw::{
     Batch, Blend, Camera, Commands, Facing, Image, Material, MaterialId, Mesh, ModelId, Order, Pose,
 };
-use massdraw::{Scene, Sprite, Storage, TextureOptions, instance_layout};
+use massdraw::{Buffer, PointLight, Scene, Sprite, Storage, TextureOptions, instance_layout};
 
 use crate::Result;
 
@@ -52,6 +52,7 @@ pub const SCENES: &[Benchmark] = &[
             sprites(it, storage, count, Material::sprite().blended(Blend::ALPHA))
         },
     },
+    Benchmark { name: "lights", counts: &[MILLION], build: thousand_lights },
     Benchmark { name: "points", counts: &[20 * MILLION], build: additive_points },
 ];
 
@@ -138,6 +139,21 @@ fn still_cubes(scene: &mut Scene, storage: Storage, count: usize) -> Result<Scri
 fn moving_cubes(scene: &mut Scene, storage: Storage, count: usize) -> Result<Script> {
     let batches = cubes(scene, storage, count)?;
     Ok(Script { camera: Cloud::of(count).camera(), update: waves(scene, storage, &batches)? })
+}
+
+/// The moving cloud, among a thousand point lights of which about four reach each cube.
+fn thousand_lights(scene: &mut Scene, storage: Storage, count: usize) -> Result<Script> {
+    let cloud = Cloud::of(count);
+    let light = |index| {
+        PointLight::new(
+            cloud.point(count + index),
+            (Cloud(1.0).point(index) + 0.5) * cloud.0,
+            0.1 * cloud.0,
+        )
+    };
+    let lights: Vec<_> = (0..1000).map(light).collect();
+    scene.set_point_lights(Some(&Buffer::from_slice(scene.gpu(), &lights)?))?;
+    moving_cubes(scene, storage, count)
 }
 
 fn cubes_moved_by_the_cpu(scene: &mut Scene, storage: Storage, count: usize) -> Result<Script> {

@@ -18,7 +18,8 @@ pub struct Features {
     pub int64_atomics: bool,
     /// Fragment shaders can read `gl_PrimitiveID` and write to buffers.
     pub fragment_ids_and_stores: bool,
-    /// Many indirect draws per call, each with its number and first instance, and a count from a buffer.
+    /// Many indirect draws per call, each with its number and first instance, 32-bit indices,
+    /// and a count from a buffer.
     pub multi_draw_indirect: bool,
     /// Shaders can read storage images that declare no format.
     pub read_without_format: bool,
@@ -97,6 +98,7 @@ impl Offer {
             multi_draw_indirect: all(&[
                 core.multi_draw_indirect,
                 core.draw_indirect_first_instance,
+                core.full_draw_index_uint32,
                 v12.draw_indirect_count,
                 self.v11.shader_draw_parameters,
             ]),

@@ -107,7 +107,7 @@ impl Gpu {
     /// Records a change that needs no [`Commands`] and is not lost if one is dropped.
     ///
     /// It runs with the next submit, after the commands recorded before it and before those
-    /// recorded after it. The arguments are as for [`initialise`](Self::initialise).
+    /// recorded after it. Commands that are submitted later than that see it throughout. The arguments are as for [`initialise`](Self::initialise).
     pub fn edit<E: From<Error>>(
         &self,
         bytes: u64,

@@ -20,6 +20,11 @@ impl Ticket {
         self.submit.get_or_init(|| submit);
     }
 
+    /// Whether the commands are still being recorded: neither submitted nor dropped.
+    pub fn is_open(&self) -> bool {
+        self.submit.get().is_none()
+    }
+
     /// Whether the commands were submitted, so that all that is recorded from now on runs after them.
     pub fn is_submitted(&self) -> bool {
         matches!(self.submit.get(), Some(Some(_)))

@@ -19,7 +19,7 @@ const RANGE: f32 = 8.0;
 /// # fn run(scene: &mut massdraw::Scene, pieces: &[massdraw::Piece]) -> massdraw::Result<()> {
 /// let charts = massdraw::Charts::new(pieces, 8.0)?;
 /// let batch = scene.add_static_batch(&charts.pieces())?;
-/// let lightmap = scene.bake(&charts, |done| println!("{:.0}%", 100.0 * done))?;
+/// let lightmap = scene.bake(batch, &charts, |done| println!("{:.0}%", 100.0 * done))?;
 /// lightmap.save_png("street.png")?;
 /// scene.set_lightmap(batch, &charts, &lightmap)?;
 /// # Ok(()) }
@@ -81,9 +81,11 @@ impl Charts {
         self.texels_per_unit
     }
 
-    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
+    pub(crate) fn bounds(&self, placement: Mat4) -> (Vec3, Vec3) {
         let points = self.pieces.iter().flat_map(|(mesh, _, transform)| {
-            mesh.positions.iter().map(|&it| transform.transform_point3(it))
+            mesh.positions
+                .iter()
+                .map(|&it| placement.transform_point3(transform.transform_point3(it)))
         });
         points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
     }
@@ -107,10 +109,12 @@ impl Charts {
     }
 
     /// Per texel, the nearest point of its chart in the world, the normal there, and the face's.
-    pub(crate) fn texels(&self) -> Vec<Mat3> {
+    pub(crate) fn texels(&self, placement: Mat4) -> Vec<Mat3> {
         let (size, reach) = (self.size.as_vec2(), PADDING as f32);
         let mut texels = vec![(reach, Mat3::ZERO); self.size.element_product() as usize];
-        for mesh in self.pieces.iter().map(|(mesh, _, transform)| mesh.transformed(*transform)) {
+        for mesh in
+            self.pieces.iter().map(|(mesh, _, transform)| mesh.transformed(placement * *transform))
+        {
             for triangle in
                 mesh.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| index as usize))
             {

@@ -1,6 +1,9 @@
 //! Arrays on the GPU that grow.
 
+use std::ops::Range;
+
 use bytemuck::Pod;
+use massdraw_device::Ticket;
 
 use crate::error::within_limit;
 use crate::{Buffer, Commands, Gpu, Result};
@@ -62,54 +65,110 @@ pub(crate) fn grown(capacity: usize, needed: usize, most: usize) -> usize {
     (capacity + capacity / 2).min(most).max(needed)
 }
 
-/// An array that is only appended to, and of which the CPU keeps no copy.
+/// An array that hands out ranges, and of which the CPU keeps no copy.
 pub(crate) struct Heap<T> {
     pub memory: Growing<T>,
     len: usize,
+    /// The ranges that were given back, in order and apart.
+    free: Vec<Range<usize>>,
+    pub bytes_uploaded: u64,
 }
 
 impl<T: Pod> Heap<T> {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { memory: Growing::new(gpu)?, len: 0 })
+        Ok(Self { memory: Growing::new(gpu)?, len: 0, free: Vec::new(), bytes_uploaded: 0 })
     }
 
     pub fn len(&self) -> u32 {
         self.len as u32
     }
 
-    pub fn bytes(&self) -> u64 {
-        (self.len * size_of::<T>()) as u64
-    }
-
-    /// Returns the index of the first new element.
-    pub fn append(&mut self, values: &[T]) -> Result<u32> {
-        let (first, end) = (self.len, self.len + values.len());
+    /// Stores `values` side by side, and returns where.
+    pub fn add(&mut self, values: &[T]) -> Result<Range<u32>> {
+        let gap = self.free.iter().position(|gap| gap.len() >= values.len());
+        let first = gap.map_or(self.len, |gap| self.free[gap].start);
+        let end = first + values.len();
         within_limit("the number of rows in a scene's table", end as u64, i32::MAX as u64)?;
         self.memory.extend_to(end)?;
         self.memory.buffer().write(first, values)?;
-        self.len = end;
-        Ok(first as u32)
+        if let Some(gap) = gap {
+            self.free[gap].start = end;
+            self.free.extract_if(gap..=gap, |gap| gap.start == gap.end).count();
+        }
+        self.len = self.len.max(end);
+        self.bytes_uploaded += size_of_val(values) as u64;
+        Ok(first as u32..end as u32)
+    }
+
+    pub fn free(&mut self, range: Range<u32>) {
+        let mut range = range.start as usize..range.end as usize;
+        if !range.is_empty() {
+            let touching = self.free.partition_point(|it| it.end < range.start)
+                ..self.free.partition_point(|it| it.start <= range.end);
+            range = self.free[touching.clone()]
+                .iter()
+                .fold(range, |all, it| all.start.min(it.start)..all.end.max(it.end));
+            self.free.splice(touching, [range]);
+        }
+    }
+}
+
+/// The commands that have used something, as long as they may yet be submitted.
+#[derive(Default)]
+pub(crate) struct Readers(Vec<Ticket>);
+
+impl Readers {
+    pub fn add(&mut self, commands: &Commands) {
+        let ticket = commands.ticket();
+        self.0.retain(|reader| reader.is_open() && *reader != ticket);
+        self.0.push(ticket);
+    }
+
+    pub fn any_open(&self) -> bool {
+        self.0.iter().any(Ticket::is_open)
     }
 }
 
 /// An array of which the CPU keeps a copy, so that only the rows that change are uploaded.
 pub(crate) struct Table<T> {
-    pub memory: Growing<T>,
+    memory: Growing<T>,
     rows: Vec<T>,
+    readers: Readers,
     pub bytes_uploaded: u64,
 }
 
 impl<T: Pod> Table<T> {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { memory: Growing::new(gpu)?, rows: Vec::new(), bytes_uploaded: 0 })
+        Ok(Self {
+            memory: Growing::new(gpu)?,
+            rows: Vec::new(),
+            readers: Readers::default(),
+            bytes_uploaded: 0,
+        })
     }
 
     pub fn rows(&self) -> &[T] {
         &self.rows
     }
 
+    /// Its address, at which `commands` finds the rows as they are now, whenever it is submitted.
+    pub fn lend(&mut self, commands: &mut Commands) -> Result<u64> {
+        self.readers.add(commands);
+        address(commands, self.memory.buffer())
+    }
+
+    /// The address that [`lend`](Self::lend) gave.
+    pub fn address(&self) -> u64 {
+        self.memory.address()
+    }
+
     /// Overwrites rows from `first` on, and adds those that go past the end.
     pub fn write(&mut self, first: usize, rows: &[T]) -> Result<()> {
+        // Another submit could carry the write ahead of a reader, whose lists fit the old rows.
+        if self.readers.any_open() {
+            self.memory.0 = self.memory.0.resized(self.memory.0.len())?;
+            self.readers = Readers::default();
+        }
         self.memory.extend_to(first + rows.len())?;
         self.memory.buffer().write(first, rows)?;
         let replaced = first..self.rows.len().min(first + rows.len());

@@ -104,6 +104,7 @@ shared_structs! {
         vertices: u32,
         error: f32,
         longest_edge: f32,
+        usual_edge: f32,
         first_meshlet: u32,
         meshlets: u32,
     }
@@ -207,8 +208,6 @@ shared_structs! {
         vertex_range: [u32; 2],
         method: u32,
         blends: u32,
-        behind: u32,
-        padding: u32,
     }
     Span {
         data: u64,
@@ -330,6 +329,7 @@ impl Material {
     pub const ADDITIVE: u32 = 16;
     pub const ALPHA_BLENDED: u32 = 32;
     pub const PHYSICAL: u32 = 64;
+    pub const BACKDROP: u32 = 128;
 }
 
 impl Region {

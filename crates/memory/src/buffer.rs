@@ -100,7 +100,7 @@ impl<T: Pod> Buffer<T> {
 
     /// Overwrites the elements from `start` on. Only these are uploaded.
     ///
-    /// The write runs with the next submit, after the commands recorded so far.
+    /// The write runs with the next submit, after what that has recorded so far.
     pub fn write(&self, start: usize, values: &[T]) -> Result<()> {
         let target = self.slice(start..start.saturating_add(values.len()))?;
         target.pieces(values).try_for_each(|(piece, bytes)| {

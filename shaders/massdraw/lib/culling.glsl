@@ -29,12 +29,12 @@ float sumAbs(vec3 v) {
 }
 
 // The box has half-edges `axes` around `center`, and is grown by `margin` in every direction.
-Footprint footprintOf(vec3 center, mat3 axes, float margin, float fixedDepth) {
+Footprint footprintOf(vec3 center, mat3 axes, float margin, uint layeredCode) {
     // Rounding moves a corner by a few units in the last place of the coordinates.
     margin += 4e-7 * (sumAbs(center) + sumAbs(frame.eye));
     vec4 c = toClip(center), slack = margin * frame.clip_scale;
     mat4x3 rows = transpose(mat3x4(frame.world_to_clip) * axes);
-    if (fixedDepth > 0.0) {
+    if (layeredCode != 0) {
         // Only the order counts, so any depth within the range will do here.
         c.z = 0.5 * c.w;
         rows[2] = 0.5 * rows[3];
@@ -63,7 +63,7 @@ Footprint footprintOf(vec3 center, mat3 axes, float margin, float fixedDepth) {
         f.contained = all(greaterThan(low, vec2(-GUARD_BAND))) && all(lessThan(high, size + GUARD_BAND));
         f.low = ivec2(ceil(clamp(low, vec2(0.0), size) - 0.5));
         f.high = ivec2(floor(clamp(high, vec2(0.0), size) - 0.5));
-        f.nearestDepth = depthCode(fixedDepth > 0.0 ? fixedDepth : ndc.z + reach.z) + 4;
+        f.nearestDepth = layeredCode != 0 ? layeredCode : depthCode(ndc.z + reach.z) + 4;
         if (any(greaterThan(f.low, f.high))) f.verdict = BETWEEN_PIXELS;
         bool onScreen = all(greaterThanEqual(low, vec2(0.0))) && all(lessThanEqual(high, size));
         if (onScreen && ndc.z >= 0.0) return f;
@@ -128,6 +128,8 @@ struct Fate {
     Lod lod;
     // The most that an edge of one of its triangles can measure on screen.
     float edgePixels;
+    // About what a usual one measures.
+    float usualPixels;
 };
 
 Fate fateOf(Instance instance, bool testOcclusion) {
@@ -135,7 +137,7 @@ Fate fateOf(Instance instance, bool testOcclusion) {
     vec3 center;
     mat3 axes;
     float margin = boundsOf(instance, center, axes);
-    Footprint f = footprintOf(center, axes, margin, instance.fixedDepth);
+    Footprint f = footprintOf(center, axes, margin, instance.layeredCode);
     if ((frame.flags & CULL) == 0) f.verdict = VISIBLE;
     else if (f.verdict == VISIBLE && testOcclusion && isOccluded(f)) f.verdict = OCCLUDED;
 
@@ -145,7 +147,7 @@ Fate fateOf(Instance instance, bool testOcclusion) {
     if (!drawable) f.verdict = OUTSIDE;
     else if (distance(center, frame.eye) > model.draw_distance) f.verdict = TOO_FAR;
 
-    Fate fate = Fate(f, 0, frame.lods + model.first_lod, 1e30);
+    Fate fate = Fate(f, 0, frame.lods + model.first_lod, 1e30, 0.0);
     if (f.verdict != VISIBLE || f.nearestW <= 0.0) return fate;
     // Towards the edge of a perspective picture, a step in depth moves a point on screen too.
     float slant = frame.clip_scale.w > 0.0 ? distance(center, frame.eye) * frame.clip_scale.w / toClip(center).w : 1.0;
@@ -156,6 +158,7 @@ Fate fateOf(Instance instance, bool testOcclusion) {
         fate.level++;
         fate.lod = fate.lod + 1;
     }
+    fate.usualPixels = min(f.extent, fate.lod.usual_edge * unitPixels);
     fate.edgePixels = min(f.extent, fate.lod.longest_edge * unitPixels + 2.0 * margin * worldPixels);
     return fate;
 }

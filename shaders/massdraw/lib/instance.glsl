@@ -21,8 +21,8 @@ struct Instance {
     uint model;
     // What replaces the model's materials, or 0.
     uint material;
-    // The depth of a layered instance, or 0.
-    float fixedDepth;
+    // The depth code of a layered instance, or 0.
+    uint layeredCode;
 };
 
 bool has(Instance instance, uint feature) {
@@ -101,7 +101,7 @@ Instance locateInstance(Span span, uint index) {
     }
     instance.model = readIndex(instance, MODEL, frame.model_count, span.model);
     instance.material = readIndex(instance, MATERIAL, frame.material_count, span.material);
-    instance.fixedDepth = 0.0;
+    instance.layeredCode = 0;
     return instance;
 }
 
@@ -186,7 +186,7 @@ vec4 toClip(vec3 p) {
 
 // A square of whole pixels, so that rounding can neither drop a point nor change its size.
 mat4x3 pointSquare(Instance instance, vec3 position, float scale) {
-    float size = clamp(round(instance.span.point_size * scale * frame.point_scale), 1.0, 256.0);
+    float size = clamp(round(instance.span.point_size * scale * frame.point_scale), 1.0, 128.0);
     vec4 clip = toClip(position);
     vec2 screen = ndcToScreen(clip.xy / clip.w);
     vec2 shift = floor(screen - 0.5 * size + 0.5) + 0.5 * size - screen;
@@ -208,11 +208,7 @@ Instance loadInstance(Span span, uint index) {
     }
     instance.toWorld = mat4x3(shape[0], shape[1], shape[2], shape[3] + position);
     if (has(instance, POINT)) instance.toWorld = pointSquare(instance, position, length(shape[0]));
-    if (has(instance, LAYERED)) {
-        // Just behind the near plane, far enough apart to survive interpolation.
-        uint behind = frame.layered_count - frame.ranks.at[span.first_layered + index];
-        instance.fixedDepth = uintBitsToFloat(floatBitsToUint(1.0) - 8 * behind);
-    }
+    if (has(instance, LAYERED)) instance.layeredCode = FIRST_LAYERED_CODE + frame.ranks.at[span.first_layered + index];
     return instance;
 }
 

@@ -15,8 +15,16 @@ uint depthCode(float depth) {
     return uint(max(floatBitsToInt(min(depth, 1.0)), DEPTH_FLOOR) - DEPTH_FLOOR);
 }
 
-uint64_t makeKey(float depth, uint64_t id) {
-    return uint64_t(depthCode(depth)) << 36 | UNSHADED | id;
+// The 2^23 codes from here on are nearer than the near plane. They are the places in the 2D order.
+const uint FIRST_LAYERED_CODE = (31u << 23) + 1;
+
+// `layeredCode` is an instance's, which is 0 unless it is layered.
+uint depthCode(float depth, uint layeredCode) {
+    return (FEATURES & (1u << LAYERED)) != 0 && layeredCode != 0 ? layeredCode : depthCode(depth);
+}
+
+uint64_t makeKey(uint code, uint64_t id) {
+    return uint64_t(code) << 36 | UNSHADED | id;
 }
 
 uint keyDepth(uint64_t key) {

@@ -53,17 +53,17 @@ BuiltInInputs builtInInputsOf(Instance instance, Material material) {
     return p;
 }
 
-vec4 sampleMap(Sampling map, Fragment f, BuiltInInputs p, bool keepCoverage) {
+vec4 sampleMap(Sampling map, Fragment f, BuiltInInputs p, bool cutsOut) {
     mat3x2 m = p.uvTransform;
-    return sampleAt(map, m * vec3(f.uv, 1.0), mat2(m) * f.uvDx, mat2(m) * f.uvDy, keepCoverage);
+    return sampleAt(map, m * vec3(f.uv, 1.0), mat2(m) * f.uvDx, mat2(m) * f.uvDy, cutsOut);
 }
 
 // Texture, vertex colour, material colour, greyscale, tint and the alpha function, in that order.
 // Alpha is straight unless the material is premultiplied.
-vec4 colorAt(Fragment f, Instance instance, BuiltInInputs p) {
+vec4 colorAt(Fragment f, Instance instance, BuiltInInputs p, bool cutsOut) {
     vec4 color = f.color * p.color;
     if (p.textured) {
-        vec4 texel = sampleMap(p.texture, f, p, (p.flags & CUTOUT) != 0);
+        vec4 texel = sampleMap(p.texture, f, p, cutsOut);
         bool holds = (p.texture.flags & HOLDS_PREMULTIPLIED) != 0, wants = (p.flags & PREMULTIPLIED) != 0;
         if (wants && !holds) texel.rgb *= texel.a;
         if (holds && !wants && texel.a > 0.0) texel.rgb /= texel.a;
@@ -78,7 +78,7 @@ vec4 colorAt(Fragment f, Instance instance, BuiltInInputs p) {
 }
 
 bool isOpaqueAt(Fragment f, Instance instance, BuiltInInputs p) {
-    return colorAt(f, instance, p).a >= p.cutoff;
+    return colorAt(f, instance, p, true).a >= p.cutoff;
 }
 
 // The map's x runs along u, and its y against v. Both directions come from the gradients.
@@ -94,7 +94,7 @@ vec3 mappedNormal(vec3 stored, Fragment f, mat2 uvTransform, float scale) {
 }
 
 Surface surfaceAt(Fragment f, Instance instance, Material material, BuiltInInputs p) {
-    Surface s = Surface(colorAt(f, instance, p), f.normal, material.emissive, material.metallic, material.roughness);
+    Surface s = Surface(colorAt(f, instance, p, false), f.normal, material.emissive, material.metallic, material.roughness);
     if ((SHADING & USES_MAPS) != 0) {
         if (material.emissive_map != 0) s.emissive *= sampleMap(samplingOf(material.emissive_map), f, p, false).rgb;
         if (material.metallic_roughness_map != 0) {

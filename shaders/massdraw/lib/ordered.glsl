@@ -47,9 +47,6 @@ struct Ordered {
     uvec2 vertex_range;
     uint method;
     uint blends;
-    // The selection lies behind everything opaque.
-    uint behind;
-    uint padding;
 };
 layout(push_constant, scalar) uniform Push { Ordered ordered; };
 

@@ -10,7 +10,7 @@ void main() {
     if (number >= frame.light_count) return;
     PointLight lamp = frame.lights + number;
     vec3 center = lamp.position + frame.lights_offset;
-    Footprint f = footprintOf(center, mat3(0.0), min(lamp.range, 1e18), 0.0);
+    Footprint f = footprintOf(center, mat3(0.0), min(lamp.range, 1e18), 0);
     if (f.verdict != VISIBLE || !(lamp.range > 0.0)) return;
 
     float away = distance(center, frame.eye);

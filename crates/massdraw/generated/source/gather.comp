@@ -1,19 +1,23 @@
 #version 460
 // Gathers a still batch into clusters of neighbours. A thread per instance; the frame's origin is
 // the batch's. MEASURE finds the batch's bounds, ENCODE gives each instance a key along a
-// space-filling curve, and after a sort by those, BOUND finds each cluster's box.
+// space-filling curve, and after a sort by those, BOUND finds each cluster's box. REFIT does
+// that again for the cluster of each instance in `keys`, with a group for each.
 #include "lib/culling.glsl"
 
 layout(local_size_x = CLUSTER) in;
 
-const uint MEASURE = 0, ENCODE = 1, BOUND = 2;
+const uint MEASURE = 0, ENCODE = 1, BOUND = 2, REFIT = 3;
 
 layout(push_constant, scalar) uniform Push {
     // Maxima that start at zero, as sortable bits: of minus the low corner, then of the high one.
     MutableWords extremes;
     MutableWords keys;
     MutableWords clustered;
+    // Per instance, its cluster.
+    MutableWords homes;
     Box boxes;
+    uint groups;
     uint batch;
     uint step;
 };
@@ -39,12 +43,15 @@ uint curveKey(vec3 point) {
 
 void main() {
     Span span = frame.spans + batch;
-    uint place = THREAD_NUMBER, local = gl_LocalInvocationID.x;
+    if (GROUP_NUMBER >= groups) return;
+    uint cluster = step == REFIT ? homes.at[keys.at[GROUP_NUMBER]] : GROUP_NUMBER;
+    uint local = gl_LocalInvocationID.x, place = cluster * CLUSTER + local;
     if (local < 7) most[local] = 0;
     barrier();
 
     if (place < span.batch_len) {
-        Instance instance = loadInstance(span, step == BOUND ? clustered.at[place] : place);
+        Instance instance = loadInstance(span, step >= BOUND ? clustered.at[place] : place);
+        if (step == BOUND) homes.at[instance.index] = cluster;
         vec3 center;
         mat3 axes;
         float margin = boundsOf(instance, center, axes);
@@ -72,9 +79,9 @@ void main() {
     barrier();
 
     if (step == MEASURE && local < 6) atomicMax(extremes.at[local], most[local]);
-    if (step == BOUND && local == 0 && place < span.batch_len) {
+    if (step >= BOUND && local == 0) {
         // A cluster with nothing finite in it gets NaN, which is culled.
-        Box box = boxes + GROUP_NUMBER;
+        Box box = boxes + cluster;
         box.low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
         box.high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
         box.draw_distance = fromSortable(most[6]);

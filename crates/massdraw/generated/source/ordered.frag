@@ -16,7 +16,7 @@ void main() {
     uint at = fragmentPixel();
     countOverdraw(at);
     uint64_t key = frame.keys.at[at];
-    if (ordered.behind != 0 ? key != 0 : depthCode(gl_FragCoord.z) < keyDepth(key)) discard;
+    if ((material.flags & BACKDROP) != 0 ? key != 0 : depthCode(gl_FragCoord.z, instance.layeredCode) < keyDepth(key)) discard;
 
     BuiltInInputs inputs = builtInInputsOf(instance, material);
     if ((material.flags & CUTOUT) != 0 && !isOpaqueAt(f, instance, inputs)) discard;

@@ -14,15 +14,16 @@ bool visitsMaterial(Material material) {
 }
 
 void visitTriangle(uint slot, Instance instance, Material material, Triangle t) {
-    vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w), raw = cross(offPixel(t, pixel, 0), offPixel(t, pixel, 1));
-    float area = dot(raw, w), depth = dot(raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
-    if (!all(greaterThanEqual(raw / area, vec3(0.0))) || !(depth >= 0.0 && depth <= 1.0)) return;
+    Weights weights = weightsAt(t, pixel);
+    float area = signedArea(t, weights), depth = dot(weights.raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
+    if (has(instance, LAYERED)) depth = 1.0;
+    if (!all(greaterThanEqual(weights.raw / area, vec3(0.0))) || !(depth >= 0.0 && depth <= 1.0)) return;
     if ((material.flags & DOUBLE_SIDED) == 0 && (area < 0.0) != isMirrored(instance)) return;
     BuiltInInputs inputs = builtInInputsOf(instance, material);
     if ((material.flags & CUTOUT) == 0) inputs.cutoff = LEAST_ALPHA;
-    bool shows = isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, inputs);
-    if (has(instance, LAYERED)) depth = instance.fixedDepth;
-    if (shows) atomicMax(query.results.at[0], uint64_t(depthCode(depth)) << 36 | (slot + 1));
+    bool shows = isOpaqueAt(fragmentAt(t, weights, instance, material), instance, inputs);
+    uint code = (material.flags & BACKDROP) != 0 ? 0 : depthCode(depth, instance.layeredCode);
+    if (shows) atomicMax(query.results.at[0], uint64_t(code) << 36 | (slot + 1));
 }
 
 void main() {

@@ -1,12 +1,15 @@
 #version 460
 // The compute rasteriser. One thread or a few per triangle, and for large ones per tile too.
 // It snaps to the hardware's sub-pixel grid and uses its top-left rule, so the two meet exactly.
+#extension GL_EXT_control_flow_attributes : require
 #include "lib/dispatch.glsl"
 #include "lib/geometry.glsl"
 #include "lib/lists.glsl"
 
 layout(local_size_x = RASTER_GROUP) in;
 layout(constant_id = 3) const bool CLIPS = false;
+
+const ivec2 CUTOUT_BLOCK = ivec2(4, 2);
 
 // In 256ths of a pixel. The clamp matters only where a material displaces further than it says.
 ivec2 snapToGrid(vec4 clip) {
@@ -51,33 +54,39 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high,
     }
 
     ivec2 start = low * 256 + 128;
-    ivec3 rowStart = ivec3(edgeAt(a, b - a, start), edgeAt(b, c - b, start), edgeAt(c, a - c, start));
-    ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y) * stride;
-    ivec3 down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x) * stride;
+    ivec3 first = ivec3(edgeAt(a, b - a, start), edgeAt(b, c - b, start), edgeAt(c, a - c, start));
+    ivec3 across = ivec3(a.y - b.y, b.y - c.y, c.y - a.y);
+    ivec3 down = ivec3(b.x - a.x, c.x - b.x, a.x - c.x);
     uint64_t id = firstId(instance, part) + number;
     BuiltInInputs inputs;
     if (CLIPS) inputs = builtInInputsOf(instance, material);
+    Weights weights = weightsAt(t, low);
+    vec3 plane = vec3(slope * 256.0, z.x + dot(slope, vec2(start - a)));
+    ivec2 last = high - low, block = CLIPS ? CUTOUT_BLOCK : ivec2(1);
     // One loop over the whole box keeps the threads of a subgroup in step.
-    ivec3 edges = rowStart;
-    for (ivec2 pixel = low; pixel.y <= high.y;) {
-        if ((edges.x | edges.y | edges.z) >= 0) {
-            float depth = clamp(z.x + dot(slope, vec2(pixel * 256 + 128 - a)), farthest, nearest);
-            uint64_t key = makeKey(depth, id);
-            uint at = pixelNumber(pixel);
-            countOverdraw(at);
-            // Most samples lose, and a read is cheaper than an atomic.
-            if (depth >= 0.0 && key > frame.keys.at[at]
-                && (!CLIPS || isOpaqueAt(fragmentAt(t, pixel, instance, material), instance, inputs))) {
-                atomicMax(frame.keys.at[at], key);
-            }
+    for (ivec2 corner = ivec2(0); corner.y <= last.y;) {
+        // Most samples lose, and a read is cheaper than an atomic. A block's reads do not wait for
+        // one another, which matters where the alpha test leaves room for few threads.
+        uint winners = 0;
+        [[unroll]] for (int cell = 0; cell < block.x * block.y; cell++) {
+            ivec2 at = corner + ivec2(cell % block.x, cell / block.x) * stride;
+            ivec3 edges = first + across * at.x + down * at.y;
+            float depth = clamp(dot(plane.xy, vec2(at)) + plane.z, farthest, nearest);
+            bool covers = (edges.x | edges.y | edges.z | (last.x - at.x) | (last.y - at.y)) >= 0 && depth >= 0.0;
+            uint64_t held = ~0ul;
+            if (covers) held = frame.keys.at[pixelNumber(low + at)];
+            if (covers) countOverdraw(pixelNumber(low + at));
+            winners |= uint(makeKey(depthCode(depth, instance.layeredCode), id) > held) << cell;
         }
-        edges += across;
-        pixel.x += stride;
-        if (pixel.x > high.x) {
-            pixel = ivec2(low.x, pixel.y + stride);
-            rowStart += down;
-            edges = rowStart;
+        for (; winners != 0; winners &= winners - 1) {
+            int cell = findLSB(winners);
+            ivec2 at = corner + ivec2(cell % block.x, cell / block.x) * stride;
+            if (CLIPS && !isOpaqueAt(fragmentAt(t, moved(weights, at), instance, material), instance, inputs)) continue;
+            float depth = clamp(dot(plane.xy, vec2(at)) + plane.z, farthest, nearest);
+            atomicMax(frame.keys.at[pixelNumber(low + at)], makeKey(depthCode(depth, instance.layeredCode), id));
         }
+        corner.x += block.x * stride;
+        if (corner.x > last.x) corner = ivec2(0, corner.y + block.y * stride);
     }
 }
 

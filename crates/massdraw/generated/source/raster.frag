@@ -6,7 +6,7 @@
 
 layout(early_fragment_tests) in;
 layout(constant_id = 3) const bool CLIPS = false;
-layout(location = 6) flat in uvec2 firstTriangleId;
+layout(location = 6) flat in uvec3 firstIdAndCode;
 
 void main() {
     uint at = fragmentPixel();
@@ -16,6 +16,6 @@ void main() {
         Material material = frame.materials + cornerSource.z;
         if (!isOpaqueAt(hardwareFragment(instance, material), instance, builtInInputsOf(instance, material))) return;
     }
-    uint64_t id = packUint2x32(firstTriangleId) + uint(gl_PrimitiveID);
-    atomicMax(frame.keys.at[at], makeKey(gl_FragCoord.z, id));
+    uint64_t id = packUint2x32(firstIdAndCode.xy) + uint(gl_PrimitiveID);
+    atomicMax(frame.keys.at[at], makeKey(depthCode(gl_FragCoord.z, firstIdAndCode.z), id));
 }

@@ -62,7 +62,7 @@ struct Array {
 impl Atlases {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let (mut regions, levels) = (Heap::new(gpu)?, Heap::new(gpu)?);
-        regions.append(&[bytemuck::Zeroable::zeroed()])?;
+        regions.add(&[bytemuck::Zeroable::zeroed()])?;
         Ok(Self {
             gpu: gpu.clone(),
             arrays: Default::default(),
@@ -79,7 +79,7 @@ impl Atlases {
     }
 
     pub fn bytes_uploaded(&self) -> u64 {
-        self.texel_bytes + self.regions.bytes() + self.levels.bytes()
+        self.texel_bytes + self.regions.bytes_uploaded + self.levels.bytes_uploaded
     }
 
     pub fn add(&mut self, image: &Image, options: TextureOptions) -> Result<TextureId> {
@@ -112,8 +112,8 @@ impl Atlases {
             (tables::Region::HOLDS_PREMULTIPLIED, options.premultiplied),
         ]);
         self.regions
-            .append(&[tables::Region { first_level, levels, atlas, wrap, flags }])
-            .map(TextureId)
+            .add(&[tables::Region { first_level, levels, atlas, wrap, flags }])
+            .map(|it| TextureId(it.start))
     }
 
     fn upload(
@@ -138,7 +138,7 @@ impl Atlases {
             self.texel_bytes += mip.texels().len() as u64;
             levels.push(tables::Level { origin: region.origin, size: mip.size(), coverage });
         }
-        Ok((self.levels.append(&levels)?, levels.len() as u32))
+        Ok((self.levels.add(&levels)?.start, levels.len() as u32))
     }
 }
 

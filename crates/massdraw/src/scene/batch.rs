@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::Zeroable;
 use glam::{DVec3, Mat4};
+use parking_lot::Mutex;
 
 use super::slots::Slots;
 use super::store::Store;
@@ -46,7 +47,7 @@ pub enum Facing {
     /// They turn around the world's y axis only, as distant trees do.
     Upright,
     /// The model's unit square covers this many whole pixels each way, times the instance's
-    /// scale: at least 1 and at most 256.
+    /// scale: at least 1 and at most 128.
     Point(f32),
 }
 
@@ -74,11 +75,14 @@ pub(super) struct BatchEntry {
     pub settings: BatchSettings,
     pub contents: Contents,
     pub count: Option<Buffer<u32>>,
-    /// Whether its models are pieces that are in world space already.
-    pub is_static: bool,
+    /// For a static batch, the models that are its pieces, which are in world space already.
+    pub pieces: Option<Vec<ModelId>>,
     pub lightmap: TextureId,
     /// Rises whenever instances may have moved.
     changes: AtomicU64,
+    /// The part of `changes` that small edits make up, and the instances of those since the last look.
+    pub small_edits: u64,
+    pub edited: Mutex<Vec<u32>>,
 }
 
 impl BatchEntry {
@@ -98,9 +102,11 @@ impl BatchEntry {
             settings,
             contents,
             count: None,
-            is_static: false,
+            pieces: None,
             lightmap: TextureId::NONE,
             changes: AtomicU64::new(0),
+            small_edits: 0,
+            edited: Mutex::default(),
         }
     }
 
@@ -132,16 +138,24 @@ impl BatchEntry {
         self.changes.fetch_add(1, Ordering::Relaxed);
     }
 
+    /// Notes a write from the CPU. Up to an instance per cluster, refitting is the cheaper way to follow.
+    pub fn note_edit(&mut self, range: Range<usize>) {
+        self.note_change();
+        let (len, edited) = (self.source().len as usize, self.edited.get_mut());
+        if range.end <= len && edited.len() + range.len() <= len / tables::CLUSTER as usize {
+            edited.extend(range.start as u32..range.end as u32);
+            self.small_edits += 1;
+        }
+    }
+
     /// A number that stays the same only while the instances certainly do.
     pub fn stamp(&self) -> u64 {
         let kernels_can_write = match &self.contents {
             Contents::Stored(store, _) => store.slot.is_shared() || self.count.is_some(),
             Contents::InPlace(_) => true,
         };
-        if kernels_can_write {
-            self.note_change();
-        }
-        self.changes.load(Ordering::Relaxed)
+        // A kernel may also write after this look, so the next one must differ too.
+        self.changes.fetch_add(kernels_can_write.into(), Ordering::Relaxed)
     }
 
     /// Whether an instance can be mirrored, as far as the CPU can tell.
@@ -176,7 +190,7 @@ impl BatchEntry {
                 (feature::COUNTED, self.count.is_some()),
                 (feature::LAYERED, settings.order != Order::ByDepth),
                 (feature::LAYERED_BY_Y, settings.order == Order::ByY),
-                (feature::MERGED, self.is_static),
+                (feature::MERGED, self.pieces.is_some()),
             ]),
             len: source.len,
             batch_len: source.len,
@@ -187,7 +201,7 @@ impl BatchEntry {
             passes: tables::flags(&[
                 (pass::COLOR, true),
                 (pass::SHADOW, casts && self.lightmap == TextureId::NONE),
-                (pass::BAKE, casts && self.is_static),
+                (pass::BAKE, casts && self.pieces.is_some()),
             ]),
             lightmap: self.lightmap.0,
             texture: NONE,

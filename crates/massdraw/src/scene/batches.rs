@@ -97,13 +97,14 @@ impl Scene {
             instances.push(PieceInstance { transform: piece.transform.into(), model });
         }
         let batch = self.add_batch(ModelId::NONE, &instances)?.id;
-        self.entry_mut(batch)?.is_static = true;
+        self.entry_mut(batch)?.pieces = Some(instances.iter().map(|it| it.model).collect());
         Ok(batch)
     }
 
     /// Removes a batch. Its memory is freed when the GPU is done with it.
     pub fn remove_batch(&mut self, batch: impl Into<BatchId>) -> Result<()> {
-        self.batches.remove(&batch.into()).ok_or(Error::UnknownBatch)?;
+        let entry = self.batches.remove(&batch.into()).ok_or(Error::UnknownBatch)?;
+        self.retired.extend(entry.pieces.into_iter().flatten());
         self.replan();
         Ok(())
     }

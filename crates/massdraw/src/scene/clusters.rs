@@ -1,7 +1,8 @@
 //! Gathers still batches into clusters of neighbours, which are culled before their instances.
 //!
 //! Finding a moving cluster's bounds costs as much as culling its instances, so a batch that
-//! moves has no clusters, and gets them back by itself once it has come to rest.
+//! moves has no clusters, and gets them back by itself once it has come to rest. A few edits from
+//! the CPU only refit the clusters that they touch.
 
 use std::collections::HashMap;
 
@@ -32,8 +33,19 @@ pub(super) struct Built {
     /// The batch's indices, cluster by cluster.
     pub order: Buffer<u32>,
     pub boxes: Buffer<u32>,
-    /// The commands that fill the two, until they are known to have run.
+    /// Per instance, its cluster.
+    homes: Buffer<u32>,
+    /// How many edits it has followed. Each can stretch a cluster.
+    refitted: usize,
+    /// The commands that fill them, until they are known to have run.
     pending: Option<Ticket>,
+}
+
+/// What a member's clusters need. While they wait for a refit they are not in their state, so
+/// that an error loses them instead of leaving them stale.
+pub(super) enum Due {
+    Gathering,
+    Refit(Built, Vec<u32>),
 }
 
 struct State {
@@ -55,14 +67,14 @@ impl Clusters {
         self.0.retain(|&batch, _| keep(batch));
     }
 
-    /// Drops the clusters that may be out of date. Returns whether there were any, and the
-    /// members that are due to be gathered.
+    /// Drops the clusters that may be out of date. Returns whether there were any, and what is due
+    /// for which members.
     pub fn review(
         &mut self,
         scene: &Scene,
         plan: &Plan,
         commands: &Commands,
-    ) -> (bool, Vec<usize>) {
+    ) -> (bool, Vec<(usize, Due)>) {
         let (mut dropped, mut due) = (false, Vec::new());
         for &member in &plan.clusterable {
             let id = plan.members[member].id;
@@ -76,18 +88,25 @@ impl Clusters {
                 .iter()
                 .filter(|(field, _)| entry.source().layout.has(*field))
                 .map(|(_, len)| *len as u64);
-            let stamp = [entry.stamp(), scene.shapes, choices.sum()];
+            let (changes, edited) = (entry.stamp(), std::mem::take(&mut *entry.edited.lock()));
+            let stamp = [changes - entry.small_edits, scene.shapes, choices.sum()];
             // A batch that is new and out of kernels' reach has no need to rest first.
-            let rested = if stamp[0] == entry.stamp() { RESTING_RENDERS } else { 0 };
+            let rested = if changes == entry.stamp() { RESTING_RENDERS } else { 0 };
             let state = self.0.entry(id).or_insert(State { stamp, rested, built: None });
             let abandoned =
                 state.built.as_mut().is_some_and(|built| !built.will_be_filled_before(commands));
-            if state.stamp != stamp || abandoned {
+            let worn = state
+                .built
+                .as_ref()
+                .is_some_and(|built| built.refitted > plan.members[member].len as usize / 16);
+            if state.stamp != stamp || abandoned || worn {
                 dropped |= state.built.is_some();
                 *state = State { stamp, rested: 0, built: None };
             } else if state.built.is_none() {
                 state.rested += 1;
-                due.extend((state.rested > RESTING_RENDERS).then_some(member));
+                due.extend((state.rested > RESTING_RENDERS).then_some((member, Due::Gathering)));
+            } else if !edited.is_empty() {
+                due.push((member, Due::Refit(state.built.take().expect("checked above"), edited)));
             }
         }
         (dropped, due)
@@ -101,41 +120,67 @@ impl Built {
     }
 }
 
+/// The steps of `gather.comp`.
+const MEASURE: u32 = 0;
+const ENCODE: u32 = 1;
+const BOUND: u32 = 2;
+const REFIT: u32 = 3;
+
 impl Ready<'_> {
-    /// Records the gathering of one member.
-    pub(super) fn gather(&mut self, commands: &mut Commands, member: usize) -> Result<()> {
+    /// Records the gathering or the refit of one member.
+    pub(super) fn tend(&mut self, commands: &mut Commands, member: usize, due: Due) -> Result<()> {
         let (gpu, id, len) =
             (&self.scene.gpu, self.plan.members[member].id, self.plan.members[member].len);
-        let clusters = len.div_ceil(CLUSTER);
-        let [extremes, keys, order, boxes] =
-            [6, len, len, clusters * (size_of::<tables::Box>() / 4) as u32]
-                .map(|len| Buffer::<u32>::zeroed(gpu, len as usize));
-        let (extremes, keys, order, boxes) = (extremes?, keys?, order?, boxes?);
-
+        let words = |len: u32| Buffer::<u32>::zeroed(gpu, len as usize);
+        let (mut built, keys, groups, steps) = match due {
+            Due::Gathering => {
+                let clusters = len.div_ceil(CLUSTER);
+                let boxes = words(clusters * (size_of::<tables::Box>() / 4) as u32)?;
+                self.prepared.plan = None;
+                let built = Built {
+                    order: words(len)?,
+                    boxes,
+                    homes: words(len)?,
+                    refitted: 0,
+                    pending: None,
+                };
+                (built, words(len)?, clusters, &[MEASURE, ENCODE, BOUND][..])
+            }
+            Due::Refit(mut built, edited) => {
+                built.refitted += edited.len();
+                (built, Buffer::from_slice(gpu, &edited)?, edited.len() as u32, &[REFIT][..])
+            }
+        };
         let (origin_high, origin_low) = tables::split(self.scene.batches[&id].settings.origin);
-        let camera_axes = glam::Vec3::AXES;
+        let (camera_axes, extremes) = (glam::Vec3::AXES, words(6)?);
         self.set_frame(
             commands,
             &tables::Frame { origin_high, origin_low, camera_axes, ..self.frame() },
         )?;
-        // The steps of `gather.comp`.
-        let [measure, encode, bound] = [0u32, 1, 2];
-        for step in [measure, encode, bound] {
-            if step == bound {
-                self.primitives().sort_pairs(commands, &keys, &order, Count::All)?;
+        for &step in steps {
+            if step == BOUND {
+                self.primitives().sort_pairs(commands, &keys, &built.order, Count::All)?;
             }
-            let kernel = self.kernel(BuiltIn::Gather)?;
-            for (name, buffer) in
-                [("extremes", &extremes), ("keys", &keys), ("clustered", &order), ("boxes", &boxes)]
-            {
+            let (kernel, Built { order, boxes, homes, .. }) =
+                (self.kernel(BuiltIn::Gather)?, &built);
+            for (name, buffer) in [
+                ("extremes", &extremes),
+                ("keys", &keys),
+                ("clustered", order),
+                ("homes", homes),
+                ("boxes", boxes),
+            ] {
                 kernel.bindings.set(name, address(commands, buffer)?)?;
             }
-            kernel.bindings.set("batch", member as u32)?.set("step", step)?;
-            kernel.run(commands, len)?;
+            kernel
+                .bindings
+                .set("groups", groups)?
+                .set("batch", member as u32)?
+                .set("step", step)?;
+            kernel.run(commands, groups * CLUSTER)?;
         }
-        let state = self.prepared.clusters.0.get_mut(&id).expect("reviewed before");
-        state.built = Some(Built { order, boxes, pending: Some(commands.ticket()) });
-        self.prepared.plan = None;
+        built.pending = Some(commands.ticket());
+        self.prepared.clusters.0.get_mut(&id).expect("reviewed before").built = Some(built);
         Ok(())
     }
 }

@@ -124,7 +124,7 @@ impl Scene {
         range: Range<usize>,
         make: impl Fn(usize) -> T + Sync,
     ) -> Result<()> {
-        self.entry_mut(batch.id)?.note_change();
+        self.entry_mut(batch.id)?.note_edit(range.clone());
         let (store, _) = self.stored(batch)?;
         let (named, bytes) = (store.named.bounds(), store.fill(range, make));
         if store.named.bounds() != named {

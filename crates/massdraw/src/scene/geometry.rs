@@ -1,5 +1,8 @@
 //! All of a scene's meshes, in shared buffers.
 
+use std::ops::Range;
+
+use bytemuck::Pod;
 use glam::Vec3;
 use massdraw_assets::{Animation, MeshReport, Meshlet};
 
@@ -63,6 +66,24 @@ pub(super) struct ModelEntry {
     /// Sorted, and each once.
     pub materials: Vec<MaterialId>,
     pub report: MeshReport,
+    holdings: Holdings,
+}
+
+/// The ranges of the heaps that a model takes.
+#[derive(Default)]
+struct Holdings {
+    indices: Vec<Range<u32>>,
+    positions: Vec<Range<u32>>,
+    attributes: Vec<Range<u32>>,
+    parts: Vec<Range<u32>>,
+    meshlets: Vec<Range<u32>>,
+    lods: Vec<Range<u32>>,
+}
+
+/// Adds `values` to `heap`, notes where in `held`, and returns the index of the first.
+fn hold<T: Pod>(heap: &mut Heap<T>, held: &mut Vec<Range<u32>>, values: &[T]) -> Result<u32> {
+    held.push(heap.add(values)?);
+    Ok(held[held.len() - 1].start)
 }
 
 pub(crate) struct Geometry {
@@ -76,6 +97,8 @@ pub(crate) struct Geometry {
     pub matrices: Heap<[[f32; 4]; 3]>,
     pub lods: Heap<tables::Lod>,
     pub(super) models: Vec<ModelEntry>,
+    /// The places in `models` that can be used again.
+    vacant: Vec<ModelId>,
 }
 
 impl Geometry {
@@ -90,6 +113,7 @@ impl Geometry {
             matrices: Heap::new(gpu)?,
             lods: Heap::new(gpu)?,
             models: Vec::new(),
+            vacant: Vec::new(),
         };
         // `ModelId::NONE`, then `ModelId::QUAD`.
         for mesh in [Mesh::default(), Mesh::quad()] {
@@ -102,14 +126,14 @@ impl Geometry {
     }
 
     pub fn bytes_uploaded(&self) -> u64 {
-        self.indices.bytes()
-            + self.positions.bytes()
-            + self.attributes.bytes()
-            + self.parts.bytes()
-            + self.meshlets.bytes()
-            + self.clips.bytes()
-            + self.matrices.bytes()
-            + self.lods.bytes()
+        self.indices.bytes_uploaded
+            + self.positions.bytes_uploaded
+            + self.attributes.bytes_uploaded
+            + self.parts.bytes_uploaded
+            + self.meshlets.bytes_uploaded
+            + self.clips.bytes_uploaded
+            + self.matrices.bytes_uploaded
+            + self.lods.bytes_uploaded
     }
 
     /// Adds a model of one or more levels, finest first. The meshes are valid. Cutting meshlets
@@ -132,30 +156,40 @@ impl Geometry {
             tables::LEVELS as u64,
         )?;
 
-        let (first_part, mut parts, mut lods) = (self.parts.len(), Vec::new(), Vec::new());
+        let (mut held, mut parts, mut lods) = (Holdings::default(), Vec::new(), Vec::new());
         // The bounds of a meshlet do not allow for joints.
         let skinned = meshes().any(|mesh| !mesh.joints.is_empty());
         let mut reach = Reach::NOTHING;
         for level in levels {
             let mut lod = tables::Lod {
-                first_part: first_part + parts.len() as u32,
+                first_part: parts.len() as u32,
                 error: level.error,
-                first_meshlet: self.meshlets.len(),
                 ..bytemuck::Zeroable::zeroed()
             };
+            let (mut edges, mut meshlets) = (0.0, Vec::new());
             let dense =
                 level.parts.iter().map(|(mesh, _)| mesh.indices.len() / 3).sum::<usize>() >= DENSE;
             for &(mesh, material) in level.parts.iter().filter(|(mesh, _)| !mesh.indices.is_empty())
             {
                 let part = if dense && !keeps_order && !skinned {
-                    self.add_split_part(mesh.clone(), material, reach.ids)?
+                    self.add_split_part(
+                        mesh.clone(),
+                        material,
+                        reach.ids,
+                        &mut held,
+                        &mut meshlets,
+                    )?
                 } else {
-                    self.add_part(mesh, material, reach.ids)?
+                    self.add_part(mesh, material, reach.ids, &mut held)?
                 };
                 lod.parts += 1;
                 lod.triangles += part.triangles;
                 lod.vertices += part.vertices;
-                lod.longest_edge = lod.longest_edge.max(longest_edge(mesh));
+                for edge in longest_edges(mesh) {
+                    lod.longest_edge = lod.longest_edge.max(edge);
+                    edges += f64::from(edge);
+                }
+                lod.usual_edge = (edges / f64::from(lod.triangles)) as f32;
                 reach = reach.or(Reach {
                     ids: reach.ids + part.triangles,
                     parts: lod.parts,
@@ -165,9 +199,11 @@ impl Geometry {
                 });
                 parts.push(part);
             }
-            lods.push(tables::Lod { meshlets: self.meshlets.len() - lod.first_meshlet, ..lod });
+            let first_meshlet = hold(&mut self.meshlets, &mut held.meshlets, &meshlets)?;
+            lods.push(tables::Lod { first_meshlet, meshlets: meshlets.len() as u32, ..lod });
         }
-        self.parts.append(&parts)?;
+        let first_part = hold(&mut self.parts, &mut held.parts, &parts)?;
+        lods.iter_mut().for_each(|lod| lod.first_part += first_part);
 
         let corners = meshes()
             .flat_map(|mesh| mesh.indices.iter().map(|&index| mesh.positions[index as usize]));
@@ -181,7 +217,7 @@ impl Geometry {
             half_size,
             displacement: glam::Vec2::ZERO,
             draw_distance: f32::INFINITY,
-            first_lod: self.lods.append(&lods)?,
+            first_lod: hold(&mut self.lods, &mut held.lods, &lods)?,
             lods: lods.len() as u32,
             first_part,
             parts: parts.len() as u32,
@@ -190,8 +226,33 @@ impl Geometry {
         let mut materials: Vec<_> = parts.iter().map(|part| MaterialId(part.material)).collect();
         materials.sort();
         materials.dedup();
-        self.models.push(ModelEntry { row, reach, materials, report: MeshReport::default() });
-        Ok(ModelId(self.models.len() as u32 - 1))
+        let entry =
+            ModelEntry { row, reach, materials, report: MeshReport::default(), holdings: held };
+        let Some(id) = self.vacant.pop() else {
+            self.models.push(entry);
+            return Ok(ModelId(self.models.len() as u32 - 1));
+        };
+        self.models[id.0 as usize] = entry;
+        Ok(id)
+    }
+
+    /// Gives back all that a model without clips takes. Until its place is used again it is empty.
+    pub(super) fn remove(&mut self, id: ModelId) {
+        let empty = ModelEntry {
+            row: self.models[0].row,
+            reach: Reach::NOTHING,
+            materials: Vec::new(),
+            report: MeshReport::default(),
+            holdings: Holdings::default(),
+        };
+        let held = std::mem::replace(&mut self.models[id.0 as usize], empty).holdings;
+        held.indices.into_iter().for_each(|range| self.indices.free(range));
+        held.positions.into_iter().for_each(|range| self.positions.free(range));
+        held.attributes.into_iter().for_each(|range| self.attributes.free(range));
+        held.parts.into_iter().for_each(|range| self.parts.free(range));
+        held.meshlets.into_iter().for_each(|range| self.meshlets.free(range));
+        held.lods.into_iter().for_each(|range| self.lods.free(range));
+        self.vacant.push(id);
     }
 
     /// Gives a model clips, and the bounds that cover them.
@@ -206,13 +267,13 @@ impl Geometry {
             let rows: Vec<_> =
                 clip.matrices.iter().map(|&it| Affine::from(glam::Mat4::from(it)).rows).collect();
             clips.push(tables::Clip {
-                first_matrix: self.matrices.append(&rows)?,
+                first_matrix: self.matrices.add(&rows)?.start,
                 frames: clip.frames,
                 duration: clip.duration,
             });
         }
         let (first_clip, (center, half_size)) =
-            (self.clips.append(&clips)?, center_and_half_size(low, high));
+            (self.clips.add(&clips)?.start, center_and_half_size(low, high));
         let row = &mut self.models[model.0 as usize].row;
         *row = tables::Model {
             center,
@@ -230,9 +291,11 @@ impl Geometry {
         mut mesh: Mesh,
         material: MaterialId,
         first_triangle: u32,
+        held: &mut Holdings,
+        rows: &mut Vec<tables::Meshlet>,
     ) -> Result<tables::Part> {
         let meshlets = mesh.split_into_meshlets();
-        let whole = self.add_part(&mesh, material, first_triangle)?;
+        let whole = self.add_part(&mesh, material, first_triangle, held)?;
         let row =
             |Meshlet { first_triangle, triangles, center, half_size, cone_axis, cone_cutoff }| {
                 let mut corners =
@@ -248,7 +311,7 @@ impl Geometry {
                 };
                 tables::Meshlet { part, center, half_size, cone_axis, cone_cutoff }
             };
-        self.meshlets.append(&meshlets.into_iter().map(row).collect::<Vec<_>>())?;
+        rows.extend(meshlets.into_iter().map(row));
         Ok(whole)
     }
 
@@ -257,16 +320,17 @@ impl Geometry {
         mesh: &Mesh,
         material: MaterialId,
         first_triangle: u32,
+        held: &mut Holdings,
     ) -> Result<tables::Part> {
         let attributes = vertices::pack(mesh);
         Ok(tables::Part {
-            first_index: self.indices.append(&mesh.indices)?,
+            first_index: hold(&mut self.indices, &mut held.indices, &mesh.indices)?,
             triangles: mesh.indices.len() as u32 / 3,
-            base_vertex: self.positions.append(&mesh.positions)?,
+            base_vertex: hold(&mut self.positions, &mut held.positions, &mesh.positions)?,
             vertices: mesh.positions.len() as u32,
             material: material.0,
             first_triangle,
-            first_attribute: self.attributes.append(&attributes.words)?,
+            first_attribute: hold(&mut self.attributes, &mut held.attributes, &attributes.words)?,
             attribute_words: attributes.words_per_vertex,
             attribute_flags: attributes.flags,
         })
@@ -278,10 +342,10 @@ fn center_and_half_size(low: Vec3, high: Vec3) -> (Vec3, Vec3) {
     (low.midpoint(high), (high - low) / 2.0 + low.abs().max(high.abs()) * f32::EPSILON)
 }
 
-fn longest_edge(mesh: &Mesh) -> f32 {
-    let lengths = mesh.indices.chunks_exact(3).flat_map(|corners| {
-        let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[corners[corner] as usize]);
-        [a - b, b - c, c - a].map(Vec3::length_squared)
-    });
-    lengths.fold(0.0, f32::max).sqrt()
+/// Of each triangle.
+fn longest_edges(mesh: &Mesh) -> impl Iterator<Item = f32> {
+    mesh.indices.as_chunks::<3>().0.iter().map(|corners| {
+        let [a, b, c] = corners.map(|corner| mesh.positions[corner as usize]);
+        a.distance(b).max(b.distance(c)).max(c.distance(a))
+    })
 }

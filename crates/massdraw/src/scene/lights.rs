@@ -28,7 +28,7 @@ impl Scene {
         charts: &Charts,
         lightmap: &Image,
     ) -> Result<()> {
-        if !self.entry(batch)?.is_static {
+        if self.entry(batch)?.pieces.is_none() {
             return Err(Error::WrongKindOfBatch("is not static, so it cannot have a lightmap"));
         }
         charts.check(lightmap)?;

@@ -41,6 +41,7 @@ impl Scene {
             self.replan();
         }
         self.materials[index] = entry;
+        self.revision += 1;
         Ok(())
     }
 

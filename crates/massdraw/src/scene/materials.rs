@@ -63,7 +63,14 @@ impl MaterialEntry {
     /// Whether one can replace the other with no change to how the scene is planned.
     pub fn plans_like(&self, other: &Self) -> bool {
         let plan = |it: &Self| {
-            (it.key, it.material.blend, it.material.double_sided, it.displacement(), it.uses())
+            (
+                it.key,
+                it.material.blend,
+                it.material.cutoff.is_some(),
+                it.material.double_sided,
+                it.displacement(),
+                it.uses(),
+            )
         };
         plan(self) == plan(other)
     }
@@ -113,6 +120,7 @@ impl MaterialEntry {
             flags: tables::flags(&[
                 (tables::Material::UNLIT, material.unlit),
                 (tables::Material::PHYSICAL, material.reflectance != Reflectance::Diffuse),
+                (tables::Material::BACKDROP, self.key.ordered && self.key.queue < Material::OPAQUE),
                 (tables::Material::CUTOUT, material.cutoff.is_some()),
                 (tables::Material::DOUBLE_SIDED, material.double_sided),
                 (tables::Material::PREMULTIPLIED, blend == Some(Blend::PREMULTIPLIED)),

@@ -32,7 +32,7 @@ pub(crate) use self::plan::{Group, Member, Plan};
 pub(crate) use self::prepare::Ready;
 pub use self::store::Storage;
 use crate::custom::Shaders;
-use crate::{BatchId, Buffer, Gpu, Light, Material, PointLight, Result};
+use crate::{BatchId, Buffer, Gpu, Light, Material, ModelId, PointLight, Result};
 
 /// Models, materials, and batches of instances, all on the GPU. Any number of views can draw it.
 pub struct Scene {
@@ -42,6 +42,8 @@ pub struct Scene {
     pub time: f32,
     gpu: Gpu,
     geometry: geometry::Geometry,
+    /// The pieces of removed static batches, whose memory the next model can have.
+    retired: Vec<ModelId>,
     atlases: atlas::Atlases,
     materials: Vec<materials::MaterialEntry>,
     pub(crate) point_lights: Option<Buffer<PointLight>>,
@@ -65,7 +67,7 @@ impl Scene {
             (features.fragment_ids_and_stores, "geometryShader and fragmentStoresAndAtomics"),
             (
                 features.multi_draw_indirect,
-                "multiDrawIndirect, drawIndirectCount and shaderDrawParameters",
+                "multiDrawIndirect, drawIndirectCount, fullDrawIndexUint32 and shaderDrawParameters",
             ),
         ])?;
         Ok(Self {
@@ -73,6 +75,7 @@ impl Scene {
             time: 0.0,
             gpu: gpu.clone(),
             geometry: geometry::Geometry::new(gpu)?,
+            retired: Vec::new(),
             atlases: atlas::Atlases::new(gpu)?,
             materials: vec![materials::MaterialEntry::new(Material::default(), 0)],
             point_lights: None,

@@ -63,6 +63,11 @@ impl Scene {
             levels.iter().flat_map(|level| &level.parts).map(|(_, material)| *material),
         );
         self.replan();
+        // Commands that are still being recorded may draw what was retired.
+        if !self.retired.is_empty() && self.prepared.get_mut().is_idle() {
+            self.retired.drain(..).rev().for_each(|model| self.geometry.remove(model));
+            self.reshape();
+        }
         self.geometry.add(levels, keeps_order)
     }
 

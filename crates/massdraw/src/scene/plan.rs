@@ -20,8 +20,8 @@ use crate::{
     BatchId, Blend, Buffer, Facing, Field, MaterialId, ModelId, Order, Result, Scene, Texture,
 };
 
-/// Depths of layered instances are eight codes apart, within half of the key's 28 bits.
-const MOST_LAYERED: u64 = 1 << 24;
+/// Each takes one of the depth codes above the near plane's.
+const MOST_LAYERED: u64 = (1 << 23) - 1;
 /// An item holds its span in 24 bits.
 const MOST_SPANS: u64 = 1 << 24;
 
@@ -150,16 +150,33 @@ impl Scene {
                 .iter()
                 .for_each(|&group| plan.groups[group as usize].members.push(plan.members.len()));
             let Choices { reach, materials, groups } = found.clone();
-            let (is_static, splats) = (entry.is_static, self.splats(entry));
+            let (is_static, splats) = (entry.pieces.is_some(), self.splats(entry));
             plan.members.push(Member { id, len: span.len, reach, materials, is_static, splats });
-            spans.push((span, (groups[0] as usize) < plan.opaque_groups));
+            let opaque = groups
+                .iter()
+                .map(|&group| plan.groups[group as usize].key)
+                .filter(|key| !key.ordered);
+            spans.push((span, opaque.map(|key| key.queue).max()));
+        }
+
+        for id in known.values().flat_map(|choices| choices.materials.iter()) {
+            let (entry, group) = (
+                self.drawn_material(*id),
+                &mut plan.groups[material_rows[id.0 as usize].group as usize],
+            );
+            group.single_sided |= !entry.material.double_sided;
+            group.double_sided |= entry.material.double_sided;
+            group.needs_sorting |= entry.needs_sorting();
+            plan.uses |= entry.uses();
         }
 
         let (mut rows, mut chunker): (Vec<_>, _) =
             (spans.iter().map(|(span, _)| *span).collect(), Chunker::new(&self.gpu));
-        for ((span, _), member) in
-            spans.iter().zip(&plan.members).filter(|((_, has_opaque), _)| *has_opaque)
-        {
+        // The higher id wins a tie, as the later queue would.
+        let mut opaque: Vec<_> =
+            spans.iter().zip(&plan.members).filter(|((_, queue), _)| queue.is_some()).collect();
+        opaque.sort_by_key(|((_, queue), _)| *queue);
+        for ((span, _), member) in opaque {
             plan.passes |= span.passes;
             chunker.add(&mut rows, *span, member.reach.parts);
         }
@@ -218,12 +235,7 @@ impl Scene {
         }));
         let rows = entries().zip(0..).map(|(entry, id)| {
             let number = keys.partition_point(|key| *key < entry.key);
-            plan.uses |= entry.uses();
-            let group = &mut plan.groups[number];
-            group.materials.push(MaterialId(id));
-            group.single_sided |= !entry.material.double_sided;
-            group.double_sided |= entry.material.double_sided;
-            group.needs_sorting |= entry.needs_sorting();
+            plan.groups[number].materials.push(MaterialId(id));
             entry.row(number as u32)
         });
         rows.collect()
@@ -255,7 +267,7 @@ impl Scene {
         let placed_once =
             settings.mesh_transform == glam::Mat4::IDENTITY && settings.facing == Facing::Fixed;
         require(
-            !entry.is_static || placed_once,
+            entry.pieces.is_none() || placed_once,
             "a static batch cannot have a mesh transform, or face the camera",
         )?;
         let mut hold = |buffer: &Buffer<u32>| {

@@ -12,7 +12,7 @@ use super::clusters::Clusters;
 use super::plan::Plan;
 use crate::programs::{BuiltIn, Constants, Graphics, GraphicsKey, Kernel, Programs};
 use crate::source::Memory;
-use crate::table::{Table, address};
+use crate::table::{Readers, Table, address};
 use crate::{BatchId, Buffer, Commands, Gpu, Result, Scene, Texture, tables};
 
 /// What is derived from a scene, and remade when that changes.
@@ -23,6 +23,7 @@ pub(super) struct Prepared {
     pub materials: Table<tables::Material>,
     pub clusters: Clusters,
     copies: HashMap<BatchId, Copy>,
+    users: Readers,
     programs: Programs,
     primitives: Primitives,
 }
@@ -43,9 +44,15 @@ impl Prepared {
             materials: Table::new(gpu)?,
             clusters: Clusters::default(),
             copies: HashMap::new(),
+            users: Readers::default(),
             programs: Programs::new(gpu),
             primitives: Primitives::new(gpu)?,
         })
+    }
+
+    /// Whether all commands that use the scene have been submitted or dropped.
+    pub fn is_idle(&self) -> bool {
+        !self.users.any_open()
     }
 
     pub fn bytes_uploaded(&self) -> u64 {
@@ -92,13 +99,16 @@ impl Scene {
             uses: 0,
             prepared: self.prepared.lock(),
         };
+        ready.prepared.users.add(commands);
         ready.follow_plan(commands)?;
         ready.copy_textures(commands)?;
         let (dropped, due) = ready.prepared.clusters.review(self, &ready.plan, commands);
         if dropped {
             ready.prepared.plan = None;
         }
-        due.into_iter().try_for_each(|member| ready.gather(commands, member))?;
+        let tended =
+            due.into_iter().try_for_each(|(member, due)| ready.tend(commands, member, due));
+        tended.inspect_err(|_| ready.prepared.plan = None)?;
         if ready.prepared.plan.is_none() {
             ready.follow_plan(commands)?;
         }
@@ -120,9 +130,9 @@ impl Ready<'_> {
         prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.textures());
         commands.recording()?.keep(self.plan.buffers.clone());
         let Scene { geometry, atlases, .. } = scene;
-        address(commands, prepared.spans.memory.buffer())?;
-        address(commands, prepared.models.memory.buffer())?;
-        address(commands, prepared.materials.memory.buffer())?;
+        prepared.spans.lend(commands)?;
+        prepared.models.lend(commands)?;
+        prepared.materials.lend(commands)?;
         address(commands, geometry.lods.memory.buffer())?;
         address(commands, geometry.parts.memory.buffer())?;
         address(commands, geometry.meshlets.memory.buffer())?;
@@ -159,9 +169,9 @@ impl Ready<'_> {
         let [zenith, horizon, ground] =
             light.sky.map_or_else(Default::default, |it| [it.zenith, it.horizon, it.ground]);
         tables::Frame {
-            spans: self.prepared.spans.memory.address(),
-            models: self.prepared.models.memory.address(),
-            materials: self.prepared.materials.memory.address(),
+            spans: self.prepared.spans.address(),
+            models: self.prepared.models.address(),
+            materials: self.prepared.materials.address(),
             lods: geometry.lods.memory.address(),
             parts: geometry.parts.memory.address(),
             meshlets: geometry.meshlets.memory.address(),

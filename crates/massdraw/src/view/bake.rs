@@ -1,6 +1,6 @@
 //! Bakes the sun and the point lights into a lightmap, through the same shadow maps as any frame.
 
-use glam::{DVec3, Mat3, Vec2, Vec3};
+use glam::{DVec3, Mat3, Mat4, Vec2, Vec3};
 
 use super::lists::Lists;
 use super::recorder::Recorder;
@@ -8,7 +8,10 @@ use super::shadows::{LightView, sun_camera};
 use crate::programs::BuiltIn;
 use crate::table::address;
 use crate::tables::{NONE, pass};
-use crate::{Buffer, Camera, Charts, Image, PointLight, Projection, Result, Scene, ViewSettings};
+use crate::{
+    BatchId, BatchSettings, Buffer, Camera, Charts, Image, PointLight, Projection, Result, Scene,
+    ViewSettings,
+};
 
 /// The largest edges of the shadow maps, in texels.
 const SUN_EDGE: u32 = 4096;
@@ -25,20 +28,31 @@ struct Exposure {
 }
 
 impl Scene {
-    /// Bakes the direct light of the sun and the point lights onto `charts`, with the shadows of
-    /// every static batch that casts any. It blocks, and tells `progress` the share that is done.
+    /// Bakes the direct light of the sun and the point lights onto the static batch of `charts`, with
+    /// the shadows of every static batch that casts any. It blocks, and tells `progress` the share that is done.
     ///
     /// Give the image to [`set_lightmap`](Self::set_lightmap), or save it as a PNG for later.
-    pub fn bake(&self, charts: &Charts, mut progress: impl FnMut(f32)) -> Result<Image> {
-        let (gpu, texels) = (self.gpu(), charts.texels());
+    pub fn bake(
+        &self,
+        batch: BatchId,
+        charts: &Charts,
+        mut progress: impl FnMut(f32),
+    ) -> Result<Image> {
+        let BatchSettings { world_transform, origin, .. } = *self.batch(batch)?;
+        let (gpu, texels) = (self.gpu(), charts.texels(world_transform));
+        let lights_offset = (self.light.origin - origin).as_vec3();
         let (texels, sums) =
             (Buffer::<Mat3>::from_slice(gpu, &texels)?, Buffer::<Vec3>::zeroed(gpu, texels.len())?);
         let statistics = Buffer::<u64>::zeroed(gpu, super::statistics::LEN)?;
         let settings = ViewSettings { lod_error: 0.0, ..ViewSettings::for_adapter(gpu.adapter()) };
-        let (exposures, mut view, mut lists) =
-            (self.exposures(charts)?, LightView::default(), Lists::new(gpu)?);
+        let (exposures, mut view, mut lists) = (
+            self.exposures(charts, world_transform, lights_offset)?,
+            LightView::default(),
+            Lists::new(gpu)?,
+        );
         progress(0.0);
         for (number, Exposure { camera, edge, lamp, side }) in exposures.iter().enumerate() {
+            let camera = &camera.with_origin(origin);
             let mut commands = gpu.commands()?;
             let scene = self.prepare(&mut commands)?;
             let mut frame = scene.frame().with_settings(gpu, &settings).with_camera(
@@ -48,7 +62,7 @@ impl Scene {
                 Vec2::ZERO,
             )?;
             (frame.statistics, frame.lights_offset) =
-                (address(&mut commands, &statistics)?, self.light.origin.as_vec3());
+                (address(&mut commands, &statistics)?, lights_offset);
             let mut recorder = Recorder {
                 commands: &mut commands,
                 scene,
@@ -79,8 +93,14 @@ impl Scene {
         Ok(lightmap)
     }
 
-    fn exposures(&self, charts: &Charts) -> Result<Vec<Exposure>> {
-        let ((low, high), density) = (charts.bounds(), charts.texels_per_unit());
+    /// Their cameras are relative to the batch's origin.
+    fn exposures(
+        &self,
+        charts: &Charts,
+        placement: Mat4,
+        lights_offset: Vec3,
+    ) -> Result<Vec<Exposure>> {
+        let ((low, high), density) = (charts.bounds(placement), charts.texels_per_unit());
         // Two texels of shadow to one of lightmap.
         let edge_for = |width: f32, most| {
             ((2.0 * width * density) as u32).clamp(128, most).next_power_of_two()
@@ -96,7 +116,7 @@ impl Scene {
         }
         let lamps = self.point_lights.as_ref().map(Buffer::read).transpose()?.unwrap_or_default();
         for (&PointLight { position, range, .. }, lamp) in lamps.iter().zip(0..) {
-            let eye = position + self.light.origin.as_vec3();
+            let eye = position + lights_offset;
             let reach = range.min(eye.distance(low.midpoint(high)) + low.distance(high));
             if range > 0.0 && eye.distance(eye.clamp(low, high)) < range {
                 let projection = Projection::Perspective {

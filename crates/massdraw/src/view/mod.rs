@@ -18,7 +18,7 @@ mod visibility;
 
 use std::time::Instant;
 
-use massdraw_device::{Lap, Timer};
+use massdraw_device::{Lap, Ticket, Timer};
 use massdraw_memory::Shape;
 
 use self::dormancy::Dormancy;
@@ -53,6 +53,7 @@ pub struct View {
     recorded: Statistics,
     bytes_uploaded: u64,
     shown: Option<Shown>,
+    last_frame: Option<Ticket>,
 }
 
 impl View {
@@ -69,6 +70,7 @@ impl View {
             recorded: Statistics::default(),
             bytes_uploaded: 0,
             shown: None,
+            last_frame: None,
         })
     }
 
@@ -173,7 +175,13 @@ impl View {
             _ => Some(new_picture(gpu, size)?),
         };
 
-        self.shown = None;
+        let in_order =
+            self.last_frame.as_ref().is_none_or(|it| !it.is_open() || *it == commands.ticket());
+        require(
+            in_order,
+            "a view's frames go in order; submit or drop the commands that hold its last one",
+        )?;
+        (self.shown, self.last_frame) = (None, Some(commands.ticket()));
         let mut timer = settings.time_passes.then_some(&mut self.timer);
         timer.as_mut().map(|timer| timer.start(commands)).transpose()?;
         let scene = scene.prepare(commands)?;

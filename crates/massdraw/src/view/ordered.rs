@@ -11,7 +11,7 @@ use super::visibility::Visibility;
 use crate::programs::{BuiltIn, GraphicsKey};
 use crate::table::{Growing, Table, address};
 use crate::tables::{self, Candidates, Frame};
-use crate::{Buffer, Commands, Gpu, Material, Result, Texture};
+use crate::{Buffer, Commands, Gpu, Result, Texture};
 
 pub(super) struct Ordered {
     /// The plan and the switches that `selections` is for.
@@ -162,7 +162,7 @@ impl<'a> Work<'a> {
             draws: list.draws.scratch(commands, draws)?,
             merged: list.merged.scratch(commands, merged)?,
             records: list.records.scratch_address(commands, listed)?,
-            batches: address(commands, list.batches.memory.buffer())?,
+            batches: list.batches.lend(commands)?,
             totals: &list.totals,
         })
     }
@@ -285,8 +285,6 @@ impl<'a> Work<'a> {
             vertex_range,
             method: method as u32,
             blends: key.blend.is_some().into(),
-            behind: (key.ordered && key.queue < Material::OPAQUE).into(),
-            padding: 0,
         }
     }
 }

@@ -85,6 +85,12 @@ impl Selector<'_> {
         let Switches { instancing, dynamic_batching, splats, .. } = self.switches;
         // What is sorted must stay in one list, whatever its meshes.
         let separable = !self.group.needs_sorting;
+        // Points in compute know nothing of what hardware has drawn in order.
+        let earlier = &self.plan.groups
+            [self.plan.opaque_groups.min(self.number as usize)..self.number as usize];
+        let splats = splats
+            && separable
+            && earlier.iter().all(|it| it.members.is_empty() || !it.key.depth_write);
         let is_splat = |member: &Member| splats && member.splats;
         let is_static = |member: &Member| !instancing && separable && member.is_static;
         let is_plain = |member: &Member| !is_splat(member) && !is_static(member);

@@ -70,17 +70,18 @@ vec4 sampleLevel(Sampling region, uint number, vec2 uv, bool keepCoverage) {
     return color;
 }
 
-// `dx` and `dy` are how `uv` changes from one pixel to the next.
-vec4 sampleAt(Sampling region, vec2 uv, vec2 dx, vec2 dy, bool keepCoverage) {
+// `dx` and `dy` are how `uv` changes from one pixel to the next. A test of whether it `cutsOut`
+// reads the nearest level alone, whose coverage is known.
+vec4 sampleAt(Sampling region, vec2 uv, vec2 dx, vec2 dy, bool cutsOut) {
     dx *= region.size;
     dy *= region.size;
     float lod = 0.5 * log2(max(dot(dx, dx), dot(dy, dy)));
     lod = lod > 0.0 ? min(lod, float(region.levels - 1)) : 0.0;
     // Sixteen steps between levels are smooth enough, and spare a second level where one all but fits.
-    lod = (region.flags & NEAREST) != 0 ? ceil(lod - 0.5) : round(lod * 16.0) / 16.0;
+    lod = cutsOut || (region.flags & NEAREST) != 0 ? ceil(lod - 0.5) : round(lod * 16.0) / 16.0;
     uv = vec2(wrapCoordinate(uv.x, region.wrap[0]), wrapCoordinate(uv.y, region.wrap[1]));
-    vec4 color = sampleLevel(region, uint(lod), uv, keepCoverage);
-    if (fract(lod) > 0.0) color = mix(color, sampleLevel(region, uint(lod) + 1, uv, keepCoverage), fract(lod));
+    vec4 color = sampleLevel(region, uint(lod), uv, cutsOut);
+    if (!cutsOut && fract(lod) > 0.0) color = mix(color, sampleLevel(region, uint(lod) + 1, uv, false), fract(lod));
     return color;
 }
 

@@ -95,7 +95,8 @@ Corner cornerOf(Instance instance, Part part, Material material, uint number) {
 #endif
     precise vec3 position = offset + m[3];
     vec4 clip = toClip(position);
-    if (has(instance, LAYERED)) clip.z = instance.fixedDepth * clip.w;
+    // Exactly on the near plane, it passes every depth test, and its code decides.
+    if (has(instance, LAYERED)) clip = clip.w > 0.0 ? vec4(clip.xy / clip.w, 1.0, 1.0) : vec4(0.0, 0.0, -1.0, 1.0);
     offset += m[3] - instance.toWorld[3];
     return Corner(clip, offset, transformNormal(mat3(m), v.normal), v.uv, v.color, v.passed, lightmapUv);
 }
@@ -120,25 +121,37 @@ Fragment makeFragment(Instance instance, Material material, Corner at, vec3 face
         vec4[2](material.parameters[0], material.parameters[1]), positions[0], positions[1], side * face, at.lightmapUv);
 }
 
-// How far each corner is from a pixel's ray along clip x or y.
-vec3 offPixel(Triangle t, ivec2 pixel, int axis) {
+// The corners' weights under a pixel's centre, up to a common factor, and their steps across and
+// down. They are homogeneous, so they are linear on screen and a corner may lie behind the camera.
+struct Weights {
+    vec3 raw, across, down;
+};
+
+Weights weightsAt(Triangle t, ivec2 pixel) {
+    vec2 ndc = pixelToNdc(pixel), step = vec2(2.0, -2.0) / vec2(frame.size);
     vec3 w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
-    return vec3(t.a.clip[axis], t.b.clip[axis], t.c.clip[axis]) - pixelToNdc(pixel)[axis] * w;
+    vec3 x = vec3(t.a.clip.x, t.b.clip.x, t.c.clip.x) - ndc.x * w;
+    vec3 y = vec3(t.a.clip.y, t.b.clip.y, t.c.clip.y) - ndc.y * w;
+    // The weights that put the point on the pixel's ray are at right angles to both x and y.
+    return Weights(cross(x, y), cross(y, w) * step.x, cross(w, x) * step.y);
 }
 
-// The point of a triangle under a pixel's centre. It works in homogeneous coordinates, so a
-// corner may lie behind the camera.
-Fragment fragmentAt(Triangle t, ivec2 pixel, Instance instance, Material material) {
-    vec3 x = offPixel(t, pixel, 0), y = offPixel(t, pixel, 1), w = vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w);
-    // The weights that put the point on the pixel's ray are at right angles to both x and y.
-    vec3 raw = cross(x, y), rawDx = cross(y, w), rawDy = cross(w, x);
-    float total = raw.x + raw.y + raw.z;
+Weights moved(Weights from, ivec2 pixels) {
+    return Weights(from.raw + from.across * float(pixels.x) + from.down * float(pixels.y), from.across, from.down);
+}
+
+// The determinant of the corners' x, y and w, which has the sign of their area on screen.
+float signedArea(Triangle t, Weights it) {
+    return dot(it.raw, vec3(t.a.clip.w, t.b.clip.w, t.c.clip.w));
+}
+
+Fragment fragmentAt(Triangle t, Weights it, Instance instance, Material material) {
+    float total = it.raw.x + it.raw.y + it.raw.z;
     vec3 weights = vec3(1.0 / 3.0), dx = vec3(0.0), dy = vec3(0.0);
     if (total != 0.0) {
-        weights = raw / total;
-        vec2 step = vec2(2.0, -2.0) / vec2(frame.size) / total;
-        dx = (rawDx - weights * (rawDx.x + rawDx.y + rawDx.z)) * step.x;
-        dy = (rawDy - weights * (rawDy.x + rawDy.y + rawDy.z)) * step.y;
+        weights = it.raw / total;
+        dx = (it.across - weights * (it.across.x + it.across.y + it.across.z)) / total;
+        dy = (it.down - weights * (it.down.x + it.down.y + it.down.z)) / total;
         // Snapping can hand a pixel to a triangle that its centre just misses.
         weights = max(weights, 0.0);
         weights /= weights.x + weights.y + weights.z;
@@ -153,8 +166,7 @@ Fragment fragmentAt(Triangle t, ivec2 pixel, Instance instance, Material materia
     bool flipped = isMirrored(instance);
     vec3 face = cross(t.b.offset - t.a.offset, t.c.offset - t.a.offset);
     if (flipped != ((frame.flags & MIRRORED_CAMERA) != 0)) face = -face;
-    // The determinant of the corners' x, y and w has the sign of their area on screen.
-    bool seesBack = (material.flags & DOUBLE_SIDED) != 0 && (dot(raw, w) < 0.0) != flipped;
+    bool seesBack = (material.flags & DOUBLE_SIDED) != 0 && (signedArea(t, it) < 0.0) != flipped;
     return makeFragment(instance, material, at, face, seesBack, uvs * mat2x3(dx, dy), offsets * mat2x3(dx, dy));
 }
 

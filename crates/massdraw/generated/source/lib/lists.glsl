@@ -104,11 +104,15 @@ uint firstJob(uint group, uint route) {
     return (2 * group + route - ROUTE_SMALL) * (STEPS * frame.part_count + (frame.meshlet_count > 0 ? MESHLET_ROOM : 0));
 }
 
-void addJob(uint group, uint route, uint step, uint part, uint firstEntry, uint entries) {
-    // More threads per triangle repeat its setup, which pays only while the GPU has some idle.
+// More threads per triangle repeat its setup. That always pays for large triangles, and for small
+// ones while the GPU has threads to spare, which it has if the job is `alone` and small.
+void addJob(uint group, uint route, uint step, uint part, uint firstEntry, uint entries, bool alone) {
     uint64_t threads = uint64_t(entries) * partAt(part).triangles;
     uint spread = 0;
-    for (; spread < STEPS - 1 - step && 4 * threads <= frame.spare_threads; spread++) threads *= 4;
+    for (uint useful = STEPS - 1 - step; spread < useful; spread++, threads *= 4) {
+        uint64_t room = spread + 1 < useful ? 64ul * frame.spare_threads : alone ? frame.spare_threads : 0;
+        if (4 * threads > room) break;
+    }
     // A chunk has under 2^35 triangles, so under 2^28 groups and a few more per job.
     uint groups = uint((threads + RASTER_GROUP - 1) / RASTER_GROUP);
     Tally tally = routeTally(group, route);

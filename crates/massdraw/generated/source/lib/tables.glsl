@@ -80,7 +80,9 @@ POINTER(4) restrict readonly buffer Lod {
     uint vertices;
     // How far it strays from the full model, in the model's units.
     float error;
+    // The longest of all its edges, and the mean of each triangle's longest.
     float longest_edge;
+    float usual_edge;
     // A dense level is also cut into meshlets.
     uint first_meshlet;
     uint meshlets;
@@ -131,7 +133,7 @@ POINTER(4) restrict readonly buffer Material {
     uint shader;
 };
 const uint UNLIT = 1, CUTOUT = 2, DOUBLE_SIDED = 4, PREMULTIPLIED = 8, ADDITIVE = 16,
-    ALPHA_BLENDED = 32, PHYSICAL = 64;
+    ALPHA_BLENDED = 32, PHYSICAL = 64, BACKDROP = 128;
 
 // A texture in an atlas.
 POINTER(4) restrict readonly buffer Region {
@@ -203,7 +205,7 @@ POINTER(8) restrict readonly buffer Span {
     uint padding;
 };
 const uint HIDDEN = 0x80000000u;
-// The instances in a cluster, which is also the size of a culling group.
+// The instances in a cluster.
 const uint CLUSTER = 256;
 
 // Per pixel: depth above id. Both rasterisers write it with `atomicMax`.
