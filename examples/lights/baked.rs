@@ -26,7 +26,7 @@ pub fn add(
         return Ok(fitted.map_err(|error| format!("{}: {error}", file.display()))?);
     }
     scene.set_point_lights(Some(&Buffer::from_slice(scene.gpu(), lamps)?))?;
-    let lightmap = scene.bake(&charts, |done| eprint!("\rbaking: {:3.0}%", 100.0 * done))?;
+    let lightmap = scene.bake(batch, &charts, |done| eprint!("\rbaking: {:3.0}%", 100.0 * done))?;
     eprintln!();
     file.map(|file| lightmap.save_png(file)).transpose()?;
     Ok(scene.set_lightmap(batch, &charts, &lightmap)?)

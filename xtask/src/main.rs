@@ -1,6 +1,7 @@
 //! The project's commands, run as `cargo xtask <command>`. It builds without native libraries,
 //! because installing them is one of its jobs.
 
+mod bench;
 mod build_shaders;
 mod bundle;
 mod demo;
@@ -22,6 +23,8 @@ enum Task {
     Demo(demo::Args),
     /// Check the generated shaders, then run every test
     Test(test::Args),
+    /// Time scenes, dispatches and transfers
+    Bench(bench::Args),
     /// Compile shaders/ into each crate's generated/ folder
     BuildShaders(build_shaders::Args),
     /// Make a folder of release binaries that runs on a machine without Rust
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
     let result = match Task::parse() {
         Task::Demo(args) => demo::run(&args),
         Task::Test(args) => test::run(&args),
+        Task::Bench(args) => bench::run(&args),
         Task::BuildShaders(args) => build_shaders::run(&args),
         Task::Bundle(args) => bundle::run(&args),
         Task::Prerequisites => prerequisites::install(prerequisites::FOR_TESTS),

@@ -2,6 +2,7 @@
 
 mod measure;
 mod scenes;
+mod transfers;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -9,8 +10,8 @@ use std::process::ExitCode;
 use clap::Parser;
 use massdraw::{Gpu, Raster, Storage, ViewSettings};
 
-use crate::measure::measure;
 use crate::scenes::SCENES;
+use crate::transfers::TRANSFERS;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -40,7 +41,7 @@ struct Arguments {
     /// A folder for a picture of each row.
     #[arg(long)]
     pictures: Option<PathBuf>,
-    /// Prints the GPU time of each pass too.
+    /// Prints each row whole, with the GPU time of each pass.
     #[arg(long)]
     passes: bool,
 }
@@ -61,34 +62,43 @@ fn run(arguments: &Arguments) -> Result {
         let found = CONTENDERS.iter().find(|it| it.0.strip_prefix("massdraw-") == Some(name));
         contenders.push(found.ok_or_else(|| format!("no contender massdraw-{name}"))?);
     }
-    let all: Vec<_> = SCENES.iter().map(|scene| scene.name.to_owned()).collect();
-    let gpu = Gpu::new()?;
-    let mut rows = Vec::new();
+    let usual = || {
+        SCENES.iter().map(|it| (it.name, it.counts)).chain(TRANSFERS.iter().map(|it| (it.0, it.1)))
+    };
+    let all: Vec<_> = usual().map(|(name, _)| name.to_owned()).collect();
+    let (gpu, mut rows) = (Gpu::new()?, Vec::new());
+    let mut report = |mut row: serde_json::Value, scene: &str, count: usize, contender: &str| {
+        let [ms, p99, cpu] = ["ms", "p99_ms", "cpu_ms"].map(|key| row[key].to_string());
+        println!("{scene:<16} {count:>10} {contender:<22} {ms:>8} ms  p99 {p99:>8}  cpu {cpu:>6}");
+        if arguments.passes {
+            println!("    {row}");
+        }
+        (row["device"], row["scene"]) = (gpu.adapter().name.as_str().into(), scene.into());
+        (row["instances"], row["contender"]) = (count.into(), contender.into());
+        rows.push(row);
+    };
     for wanted in if arguments.scenes.is_empty() { &all } else { &arguments.scenes } {
         let (name, counts) = wanted
             .split_once(':')
             .map_or((&wanted[..], None), |(name, counts)| (name, Some(counts)));
-        let scene = SCENES
-            .iter()
-            .find(|it| it.name == name)
+        let (_, usual) = usual()
+            .find(|it| it.0 == name)
             .ok_or_else(|| format!("no scene {name}; there are {all:?}"))?;
-        let counts = counts
-            .map_or(Ok(scene.counts.to_vec()), |it| it.split(',').map(str::parse).collect())?;
-        for (&count, &&(contender, storage, configure)) in
-            counts.iter().flat_map(|count| contenders.iter().map(move |it| (count, it)))
+        for count in
+            counts.map_or(Ok(usual.to_vec()), |it| it.split(',').map(str::parse).collect())?
         {
-            let timing = measure(&gpu, |it| (scene.build)(it, storage, count), configure)?;
-            println!("{name:<16} {count:>10} {contender:<22} {timing}");
-            if arguments.passes {
-                println!("    {}", timing.passes());
+            if let Some((.., build)) = TRANSFERS.iter().find(|it| it.0 == name) {
+                report(measure::rounds(build(&gpu, count)?)?, name, count, CONTENDERS[0].0);
             }
-            if let Some(folder) = &arguments.pictures {
-                timing.picture.save_png(folder.join(format!("{name}-{count}-{contender}.png")))?;
+            let Some(scene) = SCENES.iter().find(|it| it.name == name) else { continue };
+            for &&(contender, storage, configure) in &contenders {
+                let (row, picture) =
+                    measure::frames(&gpu, |it| (scene.build)(it, storage, count), configure)?;
+                report(row, name, count, contender);
+                if let Some(folder) = &arguments.pictures {
+                    picture.save_png(folder.join(format!("{name}-{count}-{contender}.png")))?;
+                }
             }
-            let mut row = timing.to_json();
-            (row["device"], row["scene"]) = (gpu.adapter().name.as_str().into(), name.into());
-            (row["instances"], row["contender"]) = (count.into(), contender.into());
-            rows.push(row);
         }
     }
     if let Some(path) = &arguments.json {

@@ -1,37 +1,46 @@
-//! Times whole frames by the wall clock.
+//! Times work by the wall clock.
 
-use std::fmt;
 use std::time::{Duration, Instant};
 
-use massdraw::{Gpu, Image, Scene, Statistics, View, ViewSettings};
-use massdraw_device::{FramesInFlight, Lap};
+use massdraw::{Gpu, Image, Scene, View, ViewSettings};
+use massdraw_device::FramesInFlight;
+use serde_json::{Value, json};
 
 use crate::Result;
 use crate::scenes::Script;
 
 const SIZE: [u32; 2] = [1920, 1080];
-/// The warm-up and the timing each end after this many frames, or this long and ten frames.
-const FRAMES: usize = 300;
+/// The warm-up and the timing each end after this many rounds, or this long and ten rounds.
+const ROUNDS: usize = 300;
 const LONGEST: Duration = Duration::from_millis(400);
 
-pub struct Timing {
-    pub picture: Image,
-    /// From one frame's end to the next, with two in flight. Sorted.
-    frames: Vec<Duration>,
-    /// To update, record and submit. Sorted.
-    cpu: Vec<Duration>,
-    /// From the empty scene to the first finished frame.
-    first_frame: Duration,
-    gpu_bytes: u64,
-    statistics: Statistics,
-    passes: Vec<Lap>,
+/// Times `round`, which returns when its work was submitted. Gives the start of a row.
+pub fn rounds(mut round: impl FnMut() -> Result<Instant>) -> Result<Value> {
+    let (mut whole, mut cpu) = (Vec::new(), Vec::new());
+    for _warm_up_then_timed in 0..2 {
+        (whole, cpu) = (Vec::new(), Vec::new());
+        let start = Instant::now();
+        while whole.len() < ROUNDS && (whole.len() < 10 || start.elapsed() < LONGEST) {
+            let start = Instant::now();
+            cpu.push(round()? - start);
+            whole.push(start.elapsed());
+        }
+    }
+    whole.sort();
+    cpu.sort();
+    let percentile =
+        |sorted: &[Duration], percent| milliseconds(sorted[(sorted.len() - 1) * percent / 100]);
+    Ok(
+        json!({ "ms": percentile(&whole, 50), "p99_ms": percentile(&whole, 99), "cpu_ms": percentile(&cpu, 50) }),
+    )
 }
 
-pub fn measure(
+/// Times a scene's frames, with two in flight. Gives the start of a row, and the last picture.
+pub fn frames(
     gpu: &Gpu,
     build: impl FnOnce(&mut Scene) -> Result<Script>,
     configure: fn(&mut ViewSettings),
-) -> Result<Timing> {
+) -> Result<(Value, Image)> {
     gpu.finish()?;
     let start = Instant::now();
     let (mut scene, mut view) = (Scene::new(gpu)?, View::new(gpu, SIZE)?);
@@ -45,23 +54,12 @@ pub fn measure(
         Ok(commands)
     };
     frame(&mut view)?.submit()?.wait()?;
-    let first_frame = start.elapsed();
-
-    let (mut frames, mut cpu, mut in_flight) =
-        (Vec::new(), Vec::new(), FramesInFlight::for_timing(gpu, 2));
-    for _warm_up_then_timed in 0..2 {
-        (frames, cpu) = (Vec::new(), Vec::new());
-        let start = Instant::now();
-        while frames.len() < FRAMES && (frames.len() < 10 || start.elapsed() < LONGEST) {
-            let start = Instant::now();
-            let ticket = frame(&mut view)?.submit()?;
-            cpu.push(start.elapsed());
-            in_flight.push(ticket)?;
-            frames.push(start.elapsed());
-        }
-    }
-    frames.sort();
-    cpu.sort();
+    let (first_frame, mut in_flight) = (start.elapsed(), FramesInFlight::for_timing(gpu, 2));
+    let mut row = rounds(|| {
+        let (ticket, submitted) = (frame(&mut view)?.submit()?, Instant::now());
+        in_flight.push(ticket)?;
+        Ok(submitted)
+    })?;
 
     view.settings.time_passes = true;
     let mut commands = frame(&mut view)?;
@@ -69,60 +67,15 @@ pub fn measure(
     commands.submit()?;
     let (statistics, picture) = (statistics.wait()?, view.read()?);
     gpu.finish()?;
-    let gpu_bytes = massdraw::bytes_in_use(gpu)?;
-    Ok(Timing {
-        picture,
-        frames,
-        cpu,
-        first_frame,
-        gpu_bytes,
-        statistics,
-        passes: view.pass_times()?,
-    })
+    row["first_frame_ms"] = milliseconds(first_frame).into();
+    row["gpu_bytes"] = massdraw::bytes_in_use(gpu)?.into();
+    (row["visible"], row["draw_calls"]) = (statistics.visible.into(), statistics.draw_calls.into());
+    row["gpu_pass_ms"] =
+        view.pass_times()?.iter().map(|it| (it.name, milliseconds(it.time))).collect();
+    Ok((row, picture))
 }
 
+/// To the microsecond.
 fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
-}
-
-fn percentile(sorted: &[Duration], percent: usize) -> f64 {
-    milliseconds(sorted[(sorted.len() - 1) * percent / 100])
-}
-
-impl Timing {
-    pub fn to_json(&self) -> serde_json::Value {
-        serde_json::json!({
-            "ms": percentile(&self.frames, 50),
-            "p99_ms": percentile(&self.frames, 99),
-            "cpu_ms": percentile(&self.cpu, 50),
-            "first_frame_ms": milliseconds(self.first_frame),
-            "gpu_bytes": self.gpu_bytes,
-            "visible": self.statistics.visible,
-            "draw_calls": self.statistics.draw_calls,
-        })
-    }
-
-    pub fn passes(&self) -> String {
-        let passes: Vec<_> = self
-            .passes
-            .iter()
-            .map(|it| format!("{} {:.3}", it.name, milliseconds(it.time)))
-            .collect();
-        passes.join(", ")
-    }
-}
-
-impl fmt::Display for Timing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{:8.3} ms  p99 {:8.3}  cpu {:.3}  first {:5.0}  {:5} MB  visible {}",
-            percentile(&self.frames, 50),
-            percentile(&self.frames, 99),
-            percentile(&self.cpu, 50),
-            milliseconds(self.first_frame),
-            self.gpu_bytes / 1_000_000,
-            self.statistics.visible,
-        )
-    }
+    time.as_micros() as f64 / 1e3
 }

@@ -160,10 +160,32 @@ impl<T: Pod> Buffer<T> {
 
     /// Waits for all submitted work and all writes, and returns the elements.
     pub fn read(&self) -> Result<Vec<T>> {
-        let mut commands = self.gpu.commands()?;
-        let readback = self.read_later(&mut commands)?;
-        commands.submit()?;
-        Ok(readback.wait()?.to_vec())
+        let mut values = bytemuck::zeroed_vec(self.len());
+        self.read_into(&mut values)?;
+        Ok(values)
+    }
+
+    /// Like [`read`](Self::read), into a slice of the same length.
+    pub fn read_into(&self, values: &mut [T]) -> Result<()> {
+        same_size(size_of_val(values) as u64, self.range.size())?;
+        let step = PIECE.div_ceil(size_of::<T>());
+        // The GPU sends one piece while the CPU copies the one before.
+        let mut arriving: Option<(Readback<T>, &mut [T])> = None;
+        let mut pieces = values.chunks_mut(step).zip((0..).step_by(step));
+        loop {
+            let next = pieces.next().map(|(target, start)| {
+                let mut commands = self.gpu.commands()?;
+                let readback =
+                    self.slice(start..start + target.len())?.read_later(&mut commands)?;
+                commands.submit()?;
+                Ok::<_, Error>((readback, target))
+            });
+            match std::mem::replace(&mut arriving, next.transpose()?) {
+                Some((readback, target)) => target.copy_from_slice(readback.wait()?),
+                None if arriving.is_none() => return Ok(()),
+                None => {}
+            }
+        }
     }
 
     /// Pairs pieces of this buffer with the bytes of `values`, which has the same length.

@@ -84,7 +84,8 @@ vec3 lightSurface(Surface s, Fragment f, Instance instance, Material material, i
         radiance = surroundingLight(s, v, physical);
         if ((SHADING & USES_LIGHTMAPS) != 0 && instance.span.lightmap != 0) {
             // Smaller mip levels would mix the charts.
-            radiance += s.color.rgb * LIGHTMAP_RANGE * sampleLevel(samplingOf(instance.span.lightmap), 0, f.lightmapUv, false).rgb;
+            vec3 diffuse = s.color.rgb * (physical ? 1.0 - s.metallic : 1.0);
+            radiance += diffuse * LIGHTMAP_RANGE * sampleLevel(samplingOf(instance.span.lightmap), 0, f.lightmapUv, false).rgb;
         } else {
             radiance += directLight(s, f, v, physical, pixel);
         }
