@@ -1,1 +1,6 @@
 //! Empty: this package only gives `examples/` and `tests/` a home.
+
+/// Compiles the README's programs as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

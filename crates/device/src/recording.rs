@@ -51,7 +51,8 @@ impl Recording {
         &self.device
     }
 
-    /// The command buffer, which is in the recording state.
+    /// The command buffer, which is in the recording state. The layers above skip a bind that
+    /// repeats their last, so use commands of their own for raw work that binds pipelines.
     pub fn raw(&self) -> vk::CommandBuffer {
         self.buffer
     }

@@ -4,7 +4,7 @@ use ash::vk;
 use massdraw_device::Recording;
 use massdraw_memory::Format;
 
-use crate::descriptors::Descriptor;
+use crate::descriptors::{Descriptor, Write};
 use crate::interface::Block;
 use crate::{Bind, Bound, DeclarationKind, Error, Interface, Resource, Result, Uniform};
 
@@ -147,10 +147,12 @@ impl Bindings {
     }
 
     /// The caller has checked that `recording` is of the interface's device, and keeps the interface.
+    /// `pushed` is what the command buffer holds for this pipeline, and is brought up to date.
     pub(crate) fn record(
         &self,
         recording: &mut Recording,
         bind_point: vk::PipelineBindPoint,
+        pushed: &mut Vec<Write>,
     ) -> Result<()> {
         let Interface { device, declarations, layout, stages, .. } = &*self.interface;
         let mut descriptors = Vec::with_capacity(declarations.len());
@@ -172,7 +174,8 @@ impl Bindings {
         }
         self.addressed.iter().try_for_each(|(_, resource)| resource.keep_in(recording))?;
 
-        let writes = descriptors.iter().map(|(binding, kind, descriptor)| {
+        let changed = if *pushed == descriptors { &[][..] } else { &descriptors };
+        let writes = changed.iter().map(|(binding, kind, descriptor)| {
             let write =
                 vk::WriteDescriptorSet::default().dst_binding(*binding).descriptor_type(*kind);
             match descriptor {
@@ -192,6 +195,7 @@ impl Bindings {
                 device.raw().cmd_push_constants(commands, *layout, *stages, 0, &self.push);
             }
         }
+        *pushed = descriptors;
         Ok(())
     }
 }

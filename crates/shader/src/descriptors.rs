@@ -14,6 +14,23 @@ pub(crate) enum Descriptor {
     Image(vk::DescriptorImageInfo),
 }
 
+/// A descriptor, with its binding and its type.
+pub(crate) type Write = (u32, vk::DescriptorType, Descriptor);
+
+impl PartialEq for Descriptor {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Buffer(a), Self::Buffer(b)) => {
+                (a.buffer, a.offset, a.range) == (b.buffer, b.offset, b.range)
+            }
+            (Self::Image(a), Self::Image(b)) => {
+                (a.image_view, a.sampler) == (b.image_view, b.sampler)
+            }
+            _ => false,
+        }
+    }
+}
+
 impl Descriptor {
     pub fn new(device: &Device, declaration: &Declaration, resource: &Resource) -> Result<Self> {
         if let (

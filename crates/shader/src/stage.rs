@@ -4,11 +4,12 @@ use std::ffi::CString;
 use std::sync::Arc;
 
 use ash::vk;
-use massdraw_device::{Device, Recording};
+use massdraw_device::{Device, Recording, Scratch};
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Module, Operand};
 use rspirv::spirv::{Decoration, Op};
 
+use crate::descriptors::Write;
 use crate::pipeline_cache::PipelineCache;
 use crate::{Bindings, Error, Interface, Result, Shader};
 
@@ -105,6 +106,20 @@ impl Drop for StageModule {
     }
 }
 
+/// What a recording bound last, so that a run of dispatches or draws does not bind it again.
+/// The recording keeps all of it, so no handle here can have been reused.
+#[derive(Default)]
+struct LastBound {
+    pipeline: vk::Pipeline,
+    descriptors: Vec<Write>,
+}
+
+impl Scratch for LastBound {
+    fn reset(&mut self) {
+        *self = Self::default();
+    }
+}
+
 /// An owned `VkPipeline` of either kind.
 pub struct Pipeline {
     raw: vk::Pipeline,
@@ -144,10 +159,16 @@ impl Pipeline {
         if !Arc::ptr_eq(bindings.interface(), &self.interface) {
             return Err(Error::WrongInterface);
         }
-        recording.keep(self.clone());
-        // SAFETY: the pipeline is of this device, for this bind point, and is kept.
-        unsafe { device.raw().cmd_bind_pipeline(recording.raw(), self.bind_point, self.raw) };
-        bindings.record(recording, self.bind_point)
+        let mut last = std::mem::take(recording.scratch::<LastBound>());
+        if last.pipeline != self.raw {
+            last = LastBound { pipeline: self.raw, descriptors: Vec::new() };
+            recording.keep(self.clone());
+            // SAFETY: the pipeline is of this device, for this bind point, and is kept.
+            unsafe { device.raw().cmd_bind_pipeline(recording.raw(), self.bind_point, self.raw) };
+        }
+        bindings.record(recording, self.bind_point, &mut last.descriptors)?;
+        *recording.scratch() = last;
+        Ok(())
     }
 }
 

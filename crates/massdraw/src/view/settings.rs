@@ -1,5 +1,5 @@
 use glam::{Vec2, Vec4};
-use massdraw_device::{Adapter, AdapterKind};
+use massdraw_device::Adapter;
 
 /// How a view draws.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -111,15 +111,12 @@ impl ViewSettings {
     }
 }
 
-/// Where the two rasterisers break even depends on how much graphics hardware there is.
+/// Where the two rasterisers break even depends on how much graphics hardware there is. Cards for
+/// data centres have next to none.
 fn compute_edge(adapter: &Adapter) -> f32 {
     let compute_card =
         ["H100", "H200", "H800", "B200"].iter().any(|name| adapter.name.contains(name));
-    match adapter.kind {
-        _ if compute_card => 128.0,
-        AdapterKind::Cpu => 8.0,
-        _ => 16.0,
-    }
+    if compute_card { 128.0 } else { 16.0 }
 }
 
 impl Samples {
