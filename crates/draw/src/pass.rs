@@ -139,9 +139,8 @@ impl Pass<'_> {
             return Err(Error::WrongTargets { pipeline: pipeline.formats, pass: self.formats });
         }
         self.has_pipeline = false;
-        pipeline.pipeline.bind(self.recording, bindings)?;
+        self.counts.pipeline_binds += u32::from(pipeline.pipeline.bind(self.recording, bindings)?);
         self.has_pipeline = true;
-        self.counts.pipeline_binds += 1;
         Ok(())
     }
 

@@ -153,14 +153,16 @@ impl Pipeline {
     }
 
     /// Records the binding of this pipeline and of `bindings`, and keeps them all until they have run.
-    pub fn bind(self: &Arc<Self>, recording: &mut Recording, bindings: &Bindings) -> Result<()> {
+    /// Returns false if the pipeline was bound already.
+    pub fn bind(self: &Arc<Self>, recording: &mut Recording, bindings: &Bindings) -> Result<bool> {
         let device = &self.interface.device;
         recording.device().require_same(device)?;
         if !Arc::ptr_eq(bindings.interface(), &self.interface) {
             return Err(Error::WrongInterface);
         }
         let mut last = std::mem::take(recording.scratch::<LastBound>());
-        if last.pipeline != self.raw {
+        let is_new = last.pipeline != self.raw;
+        if is_new {
             last = LastBound { pipeline: self.raw, descriptors: Vec::new() };
             recording.keep(self.clone());
             // SAFETY: the pipeline is of this device, for this bind point, and is kept.
@@ -168,7 +170,7 @@ impl Pipeline {
         }
         bindings.record(recording, self.bind_point, &mut last.descriptors)?;
         *recording.scratch() = last;
-        Ok(())
+        Ok(is_new)
     }
 }
 
