@@ -1,0 +1,162 @@
+//! Runs Bevy without a window, and times whole frames by the wall clock.
+
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use bevy::app::PluginsState;
+use bevy::camera::RenderTarget;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::GlobalClusterSettings;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::render_resource::TextureFormat;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::transform::systems::StaticTransformOptimizations;
+use bevy::window::ExitCondition;
+use serde_json::{Value, json};
+
+use crate::pacing::{self, Frame};
+use crate::picture::Picture;
+use crate::scenes::Benchmark;
+use crate::settings::{Setting, Settings};
+use crate::{lambert, placement};
+
+pub const SIZE: UVec2 = uvec2(1920, 1080);
+/// The warm-up and the timing each end after this many frames, or this long and ten frames.
+const FRAMES: usize = 300;
+const LONGEST: Duration = Duration::from_secs(1);
+
+pub fn measure(scene: &Benchmark, count: usize, settings: &Settings) -> Result<(Value, Picture)> {
+    let mut run = Run::new(scene, settings);
+    let start = Instant::now();
+    let world = run.app.world_mut();
+    let camera = (scene.build)(world, settings, count);
+    let target = RenderTarget::Image(run.target.clone().into());
+    world.entity_mut(camera).insert((target, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
+
+    let first_frame = run.first_drawn_frame()? - start;
+    let _warm_up = run.frames()?;
+    let frames = run.frames()?;
+    let intervals: Vec<_> = frames.windows(2).map(|it| it[1].finished - it[0].finished).collect();
+    let cpu: Vec<_> = frames.iter().map(|frame| frame.cpu).collect();
+    let picture = run.picture()?;
+    ensure!(picture.covered() > 0.0, "the last picture is blank");
+    let row = json!({
+        "device": run.app.world().resource::<RenderAdapterInfo>().name,
+        "ms": percentile(&intervals, 50),
+        "mean_ms": milliseconds(intervals.iter().sum()) / intervals.len() as f64,
+        "p99_ms": percentile(&intervals, 99),
+        "cpu_ms": percentile(&cpu, 50),
+        "frames": intervals.len(),
+        "first_frame_ms": milliseconds(first_frame),
+        "host_bytes": peak_host_bytes(),
+        "covered": picture.covered(),
+    });
+    Ok((row, picture))
+}
+
+struct Run {
+    /// The process ends with the run, and freeing a million entities takes seconds.
+    app: ManuallyDrop<App>,
+    target: Handle<Image>,
+    finished: Receiver<Frame>,
+}
+
+impl Run {
+    fn new(scene: &Benchmark, settings: &Settings) -> Self {
+        let mut task_pool_options = TaskPoolOptions::default();
+        if settings.has(Setting::AllCores) {
+            task_pool_options.io.max_threads = 1;
+            task_pool_options.async_compute.max_threads = 1;
+        }
+        let exit_condition = ExitCondition::DontExit;
+        let plugins = DefaultPlugins
+            .set(TaskPoolPlugin { task_pool_options })
+            .set(LogPlugin { level: Level::WARN, ..default() })
+            .set(WindowPlugin { primary_window: None, exit_condition, ..default() })
+            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
+        let mut app = App::new();
+        app.add_plugins(plugins).insert_resource(ClearColor(Color::BLACK));
+        if settings.has(Setting::Lambert) {
+            app.add_plugins(lambert::plugin);
+        }
+        if scene.moves {
+            // Tracking what stood still is wasted when nothing does.
+            app.insert_resource(StaticTransformOptimizations::Disabled);
+            app.add_systems(Update, placement::wave);
+        }
+        let finished = pacing::install(&mut app);
+        while app.plugins_state() == PluginsState::Adding {
+            bevy::tasks::tick_global_task_pools_on_main_thread();
+        }
+        app.finish();
+        app.cleanup();
+        // With no point lights, clustering on the GPU would only add passes.
+        app.world_mut().resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
+        let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
+        Self { target: app.world_mut().add_asset(image), app: ManuallyDrop::new(app), finished }
+    }
+
+    fn update(&mut self) -> Result<()> {
+        self.app.update();
+        ensure!(self.app.should_exit().is_none(), "the renderer stopped");
+        Ok(())
+    }
+
+    /// When the first frame that shows anything was finished. Bevy's frames are blank until its
+    /// shaders have loaded.
+    fn first_drawn_frame(&mut self) -> Result<Instant> {
+        let (sender, pictures) = channel();
+        let number = loop {
+            Picture::request(self.app.world_mut(), &self.target, sender.clone());
+            self.update()?;
+            if let Some(picture) = pictures.try_iter().find(|it| it.covered() > 0.0) {
+                break picture.frame;
+            }
+        };
+        // A frame is reported at the end of the next one.
+        self.update()?;
+        let frame = self.finished.iter().find(|frame| frame.number >= number);
+        Ok(frame.context("the renderer stopped")?.finished)
+    }
+
+    fn frames(&mut self) -> Result<Vec<Frame>> {
+        let (mut frames, start) = (Vec::new(), Instant::now());
+        while frames.len() <= FRAMES && (frames.len() <= 10 || start.elapsed() < LONGEST) {
+            self.update()?;
+            frames.extend(self.finished.try_iter());
+        }
+        Ok(frames)
+    }
+
+    fn picture(&mut self) -> Result<Picture> {
+        let (sender, pictures) = channel();
+        Picture::request(self.app.world_mut(), &self.target, sender);
+        loop {
+            self.update()?;
+            if let Ok(picture) = pictures.try_recv() {
+                return Ok(picture);
+            }
+        }
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_secs_f64() * 1e3
+}
+
+fn percentile(times: &[Duration], percent: usize) -> f64 {
+    let mut sorted = times.to_vec();
+    sorted.sort();
+    milliseconds(sorted[(sorted.len() - 1) * percent / 100])
+}
+
+/// The most resident memory so far, which only Linux reports this way.
+fn peak_host_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
