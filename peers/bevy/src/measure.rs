@@ -8,12 +8,13 @@ use anyhow::{Context, Result, ensure};
 use bevy::app::PluginsState;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::diagnostic::FrameCount;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::render_resource::TextureFormat;
-use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::render_resource::{PollType, TextureFormat};
+use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::ExitCondition;
 use serde_json::{Value, json};
@@ -25,7 +26,7 @@ use crate::settings::{Setting, Settings};
 use crate::{lambert, placement};
 
 pub const SIZE: UVec2 = uvec2(1920, 1080);
-/// The warm-up and the timing each end after this many frames, or this long and ten frames.
+/// The warm-up and the timing each end after this many frames, or this long and their least count.
 const FRAMES: usize = 300;
 const LONGEST: Duration = Duration::from_secs(1);
 
@@ -38,11 +39,12 @@ pub fn measure(scene: &Benchmark, count: usize, settings: &Settings) -> Result<(
     world.entity_mut(camera).insert((target, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
 
     let first_frame = run.first_drawn_frame()? - start;
-    let _warm_up = run.frames()?;
-    let frames = run.frames()?;
+    let _warm_up = run.frames(2)?;
+    let frames = run.frames(10)?;
     let intervals: Vec<_> = frames.windows(2).map(|it| it[1].finished - it[0].finished).collect();
     let cpu: Vec<_> = frames.iter().map(|frame| frame.cpu).collect();
     let picture = run.picture()?;
+    run.come_to_rest()?;
     ensure!(picture.covered() > 0.0, "the last picture is blank");
     let row = json!({
         "device": run.app.world().resource::<RenderAdapterInfo>().name,
@@ -117,15 +119,13 @@ impl Run {
                 break picture.frame;
             }
         };
-        // A frame is reported at the end of the next one.
         self.update()?;
-        let frame = self.finished.iter().find(|frame| frame.number >= number);
-        Ok(frame.context("the renderer stopped")?.finished)
+        self.finish_of(number)
     }
 
-    fn frames(&mut self) -> Result<Vec<Frame>> {
+    fn frames(&mut self, least: usize) -> Result<Vec<Frame>> {
         let (mut frames, start) = (Vec::new(), Instant::now());
-        while frames.len() <= FRAMES && (frames.len() <= 10 || start.elapsed() < LONGEST) {
+        while frames.len() <= FRAMES && (frames.len() <= least || start.elapsed() < LONGEST) {
             self.update()?;
             frames.extend(self.finished.try_iter());
         }
@@ -141,6 +141,20 @@ impl Run {
                 return Ok(picture);
             }
         }
+    }
+
+    /// Waits for the render thread and the GPU. A driver can crash if the process exits mid-frame.
+    fn come_to_rest(&self) -> Result<()> {
+        let world = self.app.world();
+        self.finish_of(world.resource::<FrameCount>().0 - 1)?;
+        world.resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;
+        Ok(())
+    }
+
+    /// Waits for a frame's report, which comes at the end of the next frame.
+    fn finish_of(&self, number: u32) -> Result<Instant> {
+        let frame = self.finished.iter().find(|frame| frame.number >= number);
+        Ok(frame.context("the renderer stopped")?.finished)
     }
 }
 

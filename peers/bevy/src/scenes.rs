@@ -60,9 +60,10 @@ pub const SCENES: &[Benchmark] = &[
         moves: false,
         build: solids::spheres,
         candidates: &[
-            &[GpuCulling, Lambert, Occlusion],
-            &[Lambert, Occlusion, Levels],
             &[Lambert, Levels],
+            &[Lambert, Levels, Direct],
+            &[Lambert, Levels, Occlusion],
+            &[GpuCulling, Lambert, Occlusion],
             &[Lambert, Prepass],
             &[Lambert, Direct],
             &[],

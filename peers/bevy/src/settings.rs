@@ -21,6 +21,8 @@ pub enum Setting {
     Levels,
     /// Gives the compute pool the cores that Bevy keeps for loading and background work.
     AllCores,
+    /// Has glibc keep freed memory, so that each frame's large lists cost no page faults.
+    KeepMemory,
     /// `SpriteMesh` in place of `Sprite`.
     SpriteMesh,
     /// Unlit 3D quads in place of `Sprite`, which lets the GPU cull and batch them.

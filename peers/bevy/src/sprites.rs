@@ -26,7 +26,8 @@ pub fn blended(world: &mut World, settings: &Settings, count: usize) -> Entity {
 fn build(world: &mut World, settings: &Settings, count: usize, blends: bool) -> Entity {
     // `Sprite` always blends, so opaque discs are its nearest thing to a cutout.
     let image = world.add_asset(atlas(if blends { 200 } else { 255 }));
-    let instances = (0..count).map(|index| {
+    // Spawning layer by layer leaves Bevy's sort the least to do.
+    let instances = (0..8).flat_map(|layer| (layer..count).step_by(8)).map(|index| {
         let position = unit_point(index).truncate() * SIZE.as_vec2();
         (at(position.extend((index % 8) as f32)), index / 8 % CELLS as usize)
     });

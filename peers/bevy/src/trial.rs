@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::measure::measure;
 use crate::scenes;
-use crate::settings::Settings;
+use crate::settings::{Setting, Settings};
 
 /// The first argument of a trial's process.
 pub const FLAG: &str = "--trial";
@@ -43,6 +43,9 @@ impl Trial {
         }
         if let Some(ms) = self.to_beat {
             command.args(["--to-beat", &ms.to_string()]);
+        }
+        if self.settings.has(Setting::KeepMemory) {
+            command.env("MALLOC_MMAP_MAX_", "0").env("MALLOC_TRIM_THRESHOLD_", "68719476736");
         }
         // One row fits the pipe, so the child never waits for a reader.
         let (mut child, start) = (command.stdout(Stdio::piped()).spawn()?, Instant::now());
