@@ -9,6 +9,7 @@ mod scenes;
 mod settings;
 mod solids;
 mod sprites;
+mod tagged;
 mod trial;
 
 use std::path::PathBuf;
@@ -100,7 +101,7 @@ fn best_row(scene: &Benchmark, count: usize, arguments: &Arguments) -> Option<Va
                 .map(|folder| folder.join(format!("{}-{count}-bevy.png", scene.name))),
             to_beat: best.as_ref().and_then(|row| row["ms"].as_f64()),
         };
-        print!("{:<16} {count:>10} {name:<40} ", scene.name);
+        print!("{:<16} {count:>10} {name:<52} ", scene.name);
         match trial.run_apart(Duration::from_secs(arguments.time_limit)) {
             Ok(row) => {
                 println!("{}", summary(&row));

@@ -23,7 +23,7 @@ use crate::pacing::{self, Frame};
 use crate::picture::Picture;
 use crate::scenes::Benchmark;
 use crate::settings::{Setting, Settings};
-use crate::{lambert, placement};
+use crate::{lambert, placement, tagged};
 
 pub const SIZE: UVec2 = uvec2(1920, 1080);
 /// The warm-up and the timing each end after this many frames, or this long and their least count.
@@ -84,6 +84,9 @@ impl Run {
         app.add_plugins(plugins).insert_resource(ClearColor(Color::BLACK));
         if settings.has(Setting::Lambert) {
             app.add_plugins(lambert::plugin);
+        }
+        if settings.has(Setting::Tagged) {
+            app.add_plugins(tagged::plugin);
         }
         if scene.moves {
             // Tracking what stood still is wasted when nothing does.

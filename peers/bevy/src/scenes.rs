@@ -20,7 +20,7 @@ pub struct Benchmark {
 const MILLION: usize = 1_000_000;
 
 const FOR_MOVING_CUBES: &[&[Setting]] = &[
-    &[GpuCulling, Lambert, AllCores],
+    &[GpuCulling, Lambert, AllCores, KeepMemory],
     &[GpuCulling, Lambert],
     &[GpuCulling, Lambert, Occlusion],
     &[Lambert, Direct],
@@ -60,8 +60,8 @@ pub const SCENES: &[Benchmark] = &[
         moves: false,
         build: solids::spheres,
         candidates: &[
-            &[Lambert, Levels],
             &[Lambert, Levels, Direct],
+            &[Lambert, Levels],
             &[Lambert, Levels, Occlusion],
             &[GpuCulling, Lambert, Occlusion],
             &[Lambert, Prepass],
@@ -74,14 +74,18 @@ pub const SCENES: &[Benchmark] = &[
         counts: &[MILLION],
         moves: true,
         build: sprites::cut_out,
-        candidates: &[&[Quads, GpuCulling], &[SpriteMesh], &[]],
+        candidates: &[
+            &[Tagged, AllCores, KeepMemory],
+            &[SpriteMesh, KeepMemory],
+            &[Quads, GpuCulling, KeepMemory],
+        ],
     },
     Benchmark {
         name: "sprites-blended",
         counts: &[MILLION],
         moves: true,
         build: sprites::blended,
-        candidates: &[&[], &[AllCores], &[Quads, GpuCulling]],
+        candidates: &[&[Tagged, AllCores, KeepMemory], &[KeepMemory]],
     },
 ];
 

@@ -25,6 +25,8 @@ pub enum Setting {
     KeepMemory,
     /// `SpriteMesh` in place of `Sprite`.
     SpriteMesh,
+    /// 2D quads with one material, which picks the cell by `MeshTag`, in place of `Sprite`.
+    Tagged,
     /// Unlit 3D quads in place of `Sprite`, which lets the GPU cull and batch them.
     Quads,
 }

@@ -1,6 +1,7 @@
 //! Discs eight pixels wide, of 16 pictures in one atlas, in eight layers.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::mesh::MeshTag;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite::SpriteAlphaMode;
@@ -9,6 +10,7 @@ use crate::measure::SIZE;
 use crate::placement::{at, unit_point};
 use crate::settings::{Setting, Settings};
 use crate::solids::{camera_3d, spawn_meshes};
+use crate::tagged::Tagged;
 
 const CELLS: u32 = 16;
 const CELL_TEXELS: u32 = 32;
@@ -48,7 +50,14 @@ fn build(world: &mut World, settings: &Settings, count: usize, blends: bool) -> 
         let lens = OrthographicProjection::default_3d();
         return camera_3d(world, settings, lens.into(), Vec3::Z * 10.0);
     }
-    if settings.has(Setting::SpriteMesh) {
+    if settings.has(Setting::Tagged) {
+        let quad = Mesh2d(world.add_asset(Rectangle::from_size(SPRITE_SIZE)));
+        let material = MeshMaterial2d::<Tagged>(world.add_asset(Tagged { atlas: image, blends }));
+        world
+            .spawn_batch(instances.map(|(place, cell)| {
+                (place, MeshTag(cell as u32), quad.clone(), material.clone())
+            }));
+    } else if settings.has(Setting::SpriteMesh) {
         let alpha_mode = if blends { SpriteAlphaMode::Blend } else { SpriteAlphaMode::Mask(0.5) };
         let sprite = SpriteMesh { image, alpha_mode, ..SpriteMesh::sized(SPRITE_SIZE) };
         world.spawn_batch(
