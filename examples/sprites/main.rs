@@ -56,8 +56,8 @@ fn sprites(viewer: &mut Viewer, args: &Args) -> Result {
     let sheet = args.sheet.as_ref().map_or_else(|| Ok(icons::sheet()), Sheet::load)?;
     let cells = scene.add_sheet(&sheet, TextureOptions::sprite())?;
 
-    // A million are about 4 pixels across at 1920x1080, and fewer are larger.
-    let edge = 0.62 / (count.max(64) as f32).cbrt();
+    // A million are about 7 pixels across at 1920x1080, and fewer are larger.
+    let edge = 1.05 / (count.max(64) as f32).cbrt();
     let batch = scene.add_batch_with(storage, ModelId::QUAD, count, |number| {
         let dice = random(number, 0);
         let cell = (dice.x * cells.len() as f32) as usize % cells.len();

@@ -146,6 +146,27 @@ fn textures_of_one_atlas_keep_their_wrap_modes() -> TestResult {
 }
 
 #[test]
+fn a_repeating_texture_blends_across_its_edges_and_a_clamped_one_does_not() -> TestResult {
+    on_every_path(|studio| {
+        let corners =
+            Image::from_fn([2, 2], |x, y| [[RED, GREEN], [BLUE, BLACK]][y as usize][x as usize]);
+        let batch = studio.quads(flat(WHITE), &[Tile::zeroed()])?;
+        // The pixel at (8, 8) is this far from the first texel's centre, towards the outside.
+        let (far, near) = (0.5 - 8.5 / 32.0, 0.5 + 8.5 / 32.0);
+        for (wrap, wanted) in
+            [(Wrap::Repeat, [near * near, near * far, near * far]), (Wrap::Clamp, [1.0, 0.0, 0.0])]
+        {
+            let cell = studio
+                .scene
+                .add_texture(&corners, TextureOptions { wrap: [wrap; 2], ..Default::default() })?;
+            studio.scene.write(batch, 0, &[Tile { position: Vec3::ZERO, ..tile(cell, 64.0) }])?;
+            assert_pixel(&studio.shoot()?, [8, 8], pixel(wanted));
+        }
+        Ok(())
+    })
+}
+
+#[test]
 fn an_atlas_keeps_its_textures_as_it_grows() -> TestResult {
     by_default(|studio| {
         let color = |index: u32| [index as u8 * 20, 255 - index as u8, 7, 255];
