@@ -99,6 +99,9 @@ fn uploads_of_several_pieces_arrive_whole() -> TestResult {
     let filled = Buffer::zeroed(&gpu, values.len())?;
     filled.write_with(|first, piece| piece.copy_from_slice(&values[first..][..piece.len()]))?;
     assert!(filled.read()? == values);
+    filled.write(5, &values[..values.len() - 7])?;
+    let moved = [&values[..5], &values[..values.len() - 7], &values[values.len() - 2..]].concat();
+    assert!(filled.read()? == moved);
     Ok(())
 }
 

@@ -6,7 +6,7 @@ use gpu_allocator::MemoryLocation;
 use massdraw_device::{Commands, Gpu, Recording};
 
 use crate::error::{aligned, same_size};
-use crate::staging::{PIECE, order_upload, stage, stage_with};
+use crate::staging::{PIECE, copy, order_upload, stage, stage_with};
 use crate::{BufferRange, Error, Readback, Result};
 
 /// An array of `T` in GPU memory, or a slice of one. Clones share the memory.
@@ -103,6 +103,9 @@ impl<T: Pod> Buffer<T> {
     /// The write runs with the next submit, after what that has recorded so far.
     pub fn write(&self, start: usize, values: &[T]) -> Result<()> {
         let target = self.slice(start..start.saturating_add(values.len()))?;
+        if size_of_val(values) >= PIECE {
+            return target.write_with(|first, piece| copy(piece, &values[first..][..piece.len()]));
+        }
         target.pieces(values).try_for_each(|(piece, bytes)| {
             self.gpu.edit(piece.size(), |recording| upload(recording, &piece, bytes))
         })
@@ -181,7 +184,7 @@ impl<T: Pod> Buffer<T> {
                 Ok::<_, Error>((readback, target))
             });
             match std::mem::replace(&mut arriving, next.transpose()?) {
-                Some((readback, target)) => target.copy_from_slice(readback.wait()?),
+                Some((readback, target)) => copy(target, readback.wait()?),
                 None if arriving.is_none() => return Ok(()),
                 None => {}
             }

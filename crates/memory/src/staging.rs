@@ -4,6 +4,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use massdraw_device::{Device, Recording, Scratch};
+use rayon::prelude::*;
 
 use crate::raw_buffer::ALIGNMENT;
 use crate::{BufferRange, Result};
@@ -12,6 +13,19 @@ use crate::{BufferRange, Result};
 const BLOCK: u64 = 256 << 10;
 /// Large uploads go in pieces of about this size, which bounds their staging memory.
 pub(crate) const PIECE: usize = 8 << 20;
+
+/// What one core copies to or from staging memory at a time.
+const SHARE: usize = 1 << 20;
+
+/// Copies between slices of one length, on several cores if they are long, since one core cannot
+/// keep up with the bus. Hold no lock: a waiting rayon thread runs other jobs, which may want it.
+pub(crate) fn copy<T: Pod>(to: &mut [T], from: &[T]) {
+    let (to, from): (&mut [u8], &[u8]) = (bytemuck::cast_slice_mut(to), bytemuck::cast_slice(from));
+    if from.len() <= SHARE {
+        return to.copy_from_slice(from);
+    }
+    to.par_chunks_mut(SHARE).zip(from.par_chunks(SHARE)).for_each(|(a, b)| a.copy_from_slice(b));
+}
 
 /// A recording's current staging block, which it keeps from one use to the next.
 #[derive(Default)]
