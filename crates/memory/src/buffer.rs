@@ -39,7 +39,8 @@ impl<T: Pod> Buffer<T> {
     /// A buffer that holds a copy of `values`.
     pub fn from_slice(gpu: &Gpu, values: &[T]) -> Result<Self> {
         let buffer = Self::allocate(gpu, values.len())?;
-        for (piece, bytes) in buffer.pieces(values) {
+        for (index, bytes) in bytemuck::cast_slice::<T, u8>(values).chunks(PIECE).enumerate() {
+            let piece = buffer.range.part((index * PIECE) as u64, bytes.len() as u64);
             gpu.initialise(piece.size(), |recording| upload(recording, &piece, bytes))?;
         }
         Ok(buffer)
@@ -103,12 +104,15 @@ impl<T: Pod> Buffer<T> {
     /// The write runs with the next submit, after what that has recorded so far.
     pub fn write(&self, start: usize, values: &[T]) -> Result<()> {
         let target = self.slice(start..start.saturating_add(values.len()))?;
-        if size_of_val(values) >= PIECE {
-            return target.write_with(|first, piece| copy(piece, &values[first..][..piece.len()]));
+        match size_of_val(values) {
+            0 => Ok(()),
+            PIECE.. => {
+                target.write_with(|first, piece| copy(piece, &values[first..][..piece.len()]))
+            }
+            size => self.gpu.edit(size as u64, |recording| {
+                upload(recording, &target.range, bytemuck::cast_slice(values))
+            }),
         }
-        target.pieces(values).try_for_each(|(piece, bytes)| {
-            self.gpu.edit(piece.size(), |recording| upload(recording, &piece, bytes))
-        })
     }
 
     /// Overwrites every element without an extra copy: `fill` writes straight to staging memory.
@@ -189,14 +193,6 @@ impl<T: Pod> Buffer<T> {
                 None => {}
             }
         }
-    }
-
-    /// Pairs pieces of this buffer with the bytes of `values`, which has the same length.
-    fn pieces<'a>(&'a self, values: &'a [T]) -> impl Iterator<Item = (BufferRange, &'a [u8])> {
-        let chunks = bytemuck::cast_slice(values).chunks(PIECE).enumerate();
-        chunks.map(|(index, bytes)| {
-            (self.range.part((index * PIECE) as u64, bytes.len() as u64), bytes)
-        })
     }
 }
 
