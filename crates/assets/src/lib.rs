@@ -29,7 +29,7 @@ pub use crate::error::Error;
 pub use crate::image::{Image, ImageFormat, coverage_scales};
 pub use crate::lod::Lod;
 pub use crate::material::{AlphaMode, MaterialData, TextureRef, Wrap};
-pub use crate::mesh::{Mesh, MeshReport, Meshlet};
+pub use crate::mesh::{Mesh, MeshReport, Meshlet, bounds};
 pub use crate::model::{Model, Part};
 pub use crate::sheet::{Cell, Sheet};
 pub use crate::srgb::to_byte as srgb_byte;

@@ -87,7 +87,7 @@ impl Charts {
                 .iter()
                 .map(|&it| placement.transform_point3(transform.transform_point3(it)))
         });
-        points.fold((Vec3::MAX, Vec3::MIN), |(low, high), point| (low.min(point), high.max(point)))
+        massdraw_assets::bounds(points).unwrap_or((Vec3::MAX, Vec3::MIN))
     }
 
     /// Fails unless `lightmap` was baked for this layout.

@@ -41,7 +41,7 @@ impl Source {
         if given.as_numeric(wanted.numeric()) != Some(wanted) || texture.shape() == Shape::Volume {
             return Err(Error::WrongTexture { what: "a data texture", wanted, given });
         }
-        let room = texture.size().map(u64::from).iter().product::<u64>() / layout.texels() as u64;
+        let room = texture.texel_count() / layout.texels() as u64;
         within_limit("the number of instances in this data texture", len as u64, room)?;
         Self::new(Memory::Texture(texture.clone()), layout, len)
     }

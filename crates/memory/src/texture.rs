@@ -82,6 +82,11 @@ impl Texture {
         self.image.desc.level_size(self.first_level)
     }
 
+    /// The number of texels in the largest mip level, over all layers.
+    pub fn texel_count(&self) -> u64 {
+        self.size().map(u64::from).iter().product()
+    }
+
     /// The number of mip levels.
     pub fn levels(&self) -> u32 {
         self.levels

@@ -149,6 +149,6 @@ pub(crate) fn normal_matrix(transform: Mat4) -> DMat3 {
 }
 
 /// The least and the greatest corner of the box around `points`, if there are any.
-pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
+pub fn bounds(points: impl IntoIterator<Item = Vec3>) -> Option<(Vec3, Vec3)> {
     points.into_iter().map(|point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }

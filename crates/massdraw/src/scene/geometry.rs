@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use glam::Vec3;
 use massdraw_assets::{Animation, MeshReport, Meshlet};
 
-use super::vertices;
+use super::{sorted_set, vertices};
 use crate::error::within_limit;
 use crate::table::Heap;
 use crate::{Affine, Gpu, MaterialId, Mesh, ModelId, Result, tables};
@@ -136,6 +136,10 @@ impl Geometry {
             + self.lods.bytes_uploaded
     }
 
+    pub(super) fn model(&self, id: ModelId) -> Result<&ModelEntry> {
+        Ok(&self.models[id.index(self.models.len())?])
+    }
+
     /// Adds a model of one or more levels, finest first. The meshes are valid. Cutting meshlets
     /// reorders triangles, so `keeps_order` rules that out.
     pub(super) fn add(
@@ -207,10 +211,7 @@ impl Geometry {
 
         let corners = meshes()
             .flat_map(|mesh| mesh.indices.iter().map(|&index| mesh.positions[index as usize]));
-        let (low, high) = corners
-            .map(|it| (it, it))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-            .unwrap_or_default();
+        let (low, high) = massdraw_assets::bounds(corners).unwrap_or_default();
         let (center, half_size) = center_and_half_size(low, high);
         let row = tables::Model {
             center,
@@ -223,9 +224,7 @@ impl Geometry {
             parts: parts.len() as u32,
             ..bytemuck::Zeroable::zeroed()
         };
-        let mut materials: Vec<_> = parts.iter().map(|part| MaterialId(part.material)).collect();
-        materials.sort();
-        materials.dedup();
+        let materials = sorted_set(parts.iter().map(|part| MaterialId(part.material)));
         let entry =
             ModelEntry { row, reach, materials, report: MeshReport::default(), holdings: held };
         let Some(id) = self.vacant.pop() else {
@@ -298,15 +297,13 @@ impl Geometry {
         let whole = self.add_part(&mesh, material, first_triangle, held)?;
         let row =
             |Meshlet { first_triangle, triangles, center, half_size, cone_axis, cone_cutoff }| {
-                let mut corners =
-                    mesh.indices[3 * first_triangle as usize..][..3 * triangles as usize].to_vec();
-                corners.sort_unstable();
-                corners.dedup();
+                let corners =
+                    &mesh.indices[3 * first_triangle as usize..][..3 * triangles as usize];
                 let part = tables::Part {
                     first_index: whole.first_index + 3 * first_triangle,
                     first_triangle: whole.first_triangle + first_triangle,
                     triangles,
-                    vertices: corners.len() as u32,
+                    vertices: sorted_set(corners.iter()).len() as u32,
                     ..whole
                 };
                 tables::Meshlet { part, center, half_size, cone_axis, cone_cutoff }

@@ -116,3 +116,10 @@ impl Scene {
         self.replan();
     }
 }
+
+fn sorted_set<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}

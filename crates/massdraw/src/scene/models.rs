@@ -73,17 +73,17 @@ impl Scene {
 
     /// The materials of a model's parts, for instance to give a loaded model a custom shader.
     pub fn materials_of(&self, model: ModelId) -> Result<Vec<MaterialId>> {
-        Ok(self.geometry.models[model.index(self.geometry.models.len())?].materials.clone())
+        Ok(self.geometry.model(model)?.materials.clone())
     }
 
     /// What optimising a model's meshes did, and how many vertices its seams and hard edges add.
     pub fn mesh_report(&self, model: ModelId) -> Result<MeshReport> {
-        Ok(self.geometry.models[model.index(self.geometry.models.len())?].report)
+        Ok(self.geometry.model(model)?.report)
     }
 
     /// The least and the greatest corner of the box around a model.
     pub fn bounds(&self, model: ModelId) -> Result<(glam::Vec3, glam::Vec3)> {
-        let row = &self.geometry.models[model.index(self.geometry.models.len())?].row;
+        let row = &self.geometry.model(model)?.row;
         Ok((row.center - row.half_size, row.center + row.half_size))
     }
 

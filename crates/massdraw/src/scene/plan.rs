@@ -13,6 +13,7 @@ use super::chunks::{Chunk, Chunker};
 use super::geometry::{ModelEntry, Reach};
 use super::materials::GroupKey;
 use super::prepare::Prepared;
+use super::sorted_set;
 use crate::error::{require, within_limit};
 use crate::source::Memory;
 use crate::tables::{self, DATA_TEXTURES, feature};
@@ -36,6 +37,8 @@ pub(crate) struct Plan {
     pub groups: Vec<Group>,
     /// The groups below this go through the visibility buffer.
     pub opaque_groups: usize,
+    /// The shader variants of those that are drawn, sorted.
+    pub opaque_variants: Vec<u32>,
     pub chunks: Vec<Chunk>,
     /// The features of all batches together, and of the layered ones.
     pub features: u32,
@@ -169,6 +172,8 @@ impl Scene {
             group.needs_sorting |= entry.needs_sorting();
             plan.uses |= entry.uses();
         }
+        plan.opaque_variants =
+            sorted_set(plan.drawn_opaque_groups().map(|(_, group)| group.key.variant));
 
         let (mut rows, mut chunker): (Vec<_>, _) =
             (spans.iter().map(|(span, _)| *span).collect(), Chunker::new(&self.gpu));
@@ -308,11 +313,4 @@ impl Scene {
             && (material.key.variant, material.key.depth_write) == (0, false)
             && material.key.queue >= crate::Material::OPAQUE
     }
-}
-
-fn sorted_set<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
-    let mut values: Vec<_> = values.collect();
-    values.sort_unstable();
-    values.dedup();
-    values
 }

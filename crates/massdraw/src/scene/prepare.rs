@@ -61,7 +61,7 @@ impl Prepared {
 
     /// The buffer that a batch's data texture is copied to before each frame that needs it.
     pub fn copy_of(&mut self, batch: BatchId, texture: &Texture) -> Result<&Buffer<u32>> {
-        let len = 4 * texture.size().map(|it| it as usize).iter().product::<usize>();
+        let len = 4 * texture.texel_count() as usize;
         if self.copies.get(&batch).is_none_or(|copy| copy.words.len() != len) {
             self.copies
                 .insert(batch, Copy { words: Buffer::zeroed(texture.gpu(), len)?, made: None });

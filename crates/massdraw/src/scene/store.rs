@@ -61,9 +61,7 @@ impl Store {
         within_limit("the number of instances in a batch", len as u64, source.most_instances())?;
         let capacity = match &source.memory {
             Memory::Buffer(buffer) => buffer.len() / words,
-            Memory::Texture(texture) => {
-                texture.size().map(|it| it as usize).iter().product::<usize>() * 4 / words
-            }
+            Memory::Texture(texture) => texture.texel_count() as usize * 4 / words,
         };
         if len > capacity {
             let capacity =

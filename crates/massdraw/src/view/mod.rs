@@ -227,8 +227,8 @@ impl View {
             self.dormancy.watch(recorder.commands, &self.painter.statistics)?;
         }
         self.shown = Some(Shown::new(&recorder, *camera, extent(picture)));
-        let texels = |texture: &Texture| extent(texture).map(u64::from).iter().product::<u64>();
-        let pictures = 4 * (texels(&self.picture) + self.canvas.as_ref().map_or(0, texels));
+        let pictures =
+            4 * (self.picture.texel_count() + self.canvas.as_ref().map_or(0, Texture::texel_count));
         let before = std::mem::replace(&mut self.bytes_uploaded, recorder.scene.bytes_uploaded());
         self.recorded = Statistics {
             instances: recorder.scene.plan.slots.into(),

@@ -111,13 +111,10 @@ impl Painter {
             recorder.publish()?;
             shade(recorder, 0..0, 0, true)?;
         }
-        let mut variants: Vec<_> =
-            plan.drawn_opaque_groups().map(|(_, group)| group.key.variant).collect();
-        variants.sort_unstable();
-        variants.dedup();
+        let variants = &plan.opaque_variants;
         for (number, chunk) in chunks.iter().enumerate() {
             self.visibility.draw(recorder, &mut self.lists, chunk)?;
-            for &variant in &variants {
+            for &variant in variants {
                 shade(
                     recorder,
                     chunk.spans.clone(),

@@ -49,7 +49,7 @@ impl Visibility {
     }
 
     pub fn size(&self) -> [u32; 2] {
-        [self.depth.size()[0], self.depth.size()[1]]
+        super::extent(&self.depth)
     }
 
     pub fn bytes(&self) -> u64 {
