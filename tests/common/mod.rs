@@ -19,7 +19,13 @@ pub struct TestGpu {
 
 /// Opens the default adapter under validation.
 pub fn gpu() -> TestGpu {
-    let options = GpuOptions { validation: true, ..GpuOptions::default() };
+    gpu_without(&[])
+}
+
+/// Like [`gpu`], with these of `Features::OPTIONAL` switched off too.
+pub fn gpu_without(features: &[&str]) -> TestGpu {
+    let mut options = GpuOptions { validation: true, ..GpuOptions::default() };
+    options.without.extend(features.iter().map(|&name| name.to_owned()));
     let gpu = Gpu::with(&options).unwrap_or_else(|error| panic!("{error}"));
     TestGpu { log: gpu.validation_log().clone(), gpu: Some(gpu) }
 }

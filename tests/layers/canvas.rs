@@ -30,11 +30,14 @@ pub struct Canvas {
     pub pipeline: GraphicsPipeline,
 }
 
+pub fn compile(stage: Stage, glsl: &str) -> TestResult<Shader> {
+    let compiled =
+        Source::from_text("test.glsl", glsl)?.compile(stage, &CompileOptions::default())?;
+    Ok(Shader::from_spirv(compiled.bytes())?)
+}
+
 pub fn shaders() -> TestResult<[Shader; 2]> {
-    let options = CompileOptions::default();
-    let vertex = Source::from_text("cells.vert", VERTEX)?.compile(Stage::Vertex, &options)?;
-    let fragment = Source::from_text("cells.frag", FRAGMENT)?.compile(Stage::Fragment, &options)?;
-    Ok([Shader::from_spirv(vertex.bytes())?, Shader::from_spirv(fragment.bytes())?])
+    Ok([compile(Stage::Vertex, VERTEX)?, compile(Stage::Fragment, FRAGMENT)?])
 }
 
 pub fn target(gpu: &Gpu, format: Format) -> TestResult<Texture> {

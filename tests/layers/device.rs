@@ -8,7 +8,7 @@ use crate::child;
 use crate::common::{self, TestResult, message};
 
 fn named(name: &str) -> Result<Gpu, Error> {
-    Gpu::with(&GpuOptions { adapter: Some(name.to_owned()), validation: false })
+    Gpu::with(&GpuOptions { adapter: Some(name.to_owned()), ..GpuOptions::default() })
 }
 
 fn names(timer: &mut Timer) -> TestResult<Vec<&'static str>> {
@@ -18,7 +18,7 @@ fn names(timer: &mut Timer) -> TestResult<Vec<&'static str>> {
 #[test]
 fn the_best_adapter_is_the_default_and_a_part_of_its_name_finds_it() -> TestResult {
     let best = Gpu::adapters()?.remove(0).name;
-    let unnamed = Gpu::with(&GpuOptions { adapter: None, validation: false })?;
+    let unnamed = Gpu::with(&GpuOptions { adapter: None, ..GpuOptions::default() })?;
     assert_eq!(unnamed.adapter().name, best);
     assert_eq!(named(&best[1..].to_uppercase())?.adapter().name, best);
     Ok(())

@@ -10,6 +10,7 @@ mod canvas;
 mod device;
 mod draws;
 mod faults;
+mod features;
 mod hazard;
 mod lifetimes;
 mod passes;

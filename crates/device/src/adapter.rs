@@ -1,8 +1,7 @@
-use ash::vk;
+use ash::{khr, vk};
 
-use crate::features::Offer;
 use crate::instance::Instance;
-use crate::{Error, Features, Result};
+use crate::{DeviceSetup, Error, Features, Result};
 
 /// The kinds of adapter, best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +57,9 @@ pub(crate) struct Candidate {
     pub queue_family: u32,
     /// How many bits of the queue's timestamps count.
     pub timestamp_bits: u32,
-    pub offer: Offer,
+    pub setup: DeviceSetup,
+    /// The parts of the baseline that are missing.
+    pub lacks: Vec<&'static str>,
 }
 
 /// Lists the adapters, best first.
@@ -73,7 +74,7 @@ pub(crate) fn candidates(instance: &Instance) -> Result<Vec<Candidate>> {
         .into_iter()
         .map(|physical| describe(instance, physical))
         .collect::<Result<_>>()?;
-    all.sort_by_key(|it| (!it.offer.lacks.is_empty(), it.adapter.kind, !it.adapter.memory));
+    all.sort_by_key(|it| (!it.lacks.is_empty(), it.adapter.kind, !it.adapter.memory));
     Ok(all)
 }
 
@@ -90,8 +91,8 @@ pub(crate) fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Candid
         return Err(Error::UnknownAdapter { wanted: wanted.to_owned(), found });
     };
     let best = all.swap_remove(index);
-    if !best.offer.lacks.is_empty() {
-        return Err(Error::Unsupported { adapter: best.adapter.name, lacks: best.offer.lacks });
+    if !best.lacks.is_empty() {
+        return Err(Error::Unsupported { adapter: best.adapter.name, lacks: best.lacks });
     }
     Ok(best)
 }
@@ -105,15 +106,17 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
             instance.raw.get_physical_device_queue_family_properties(physical),
         )
     };
-    let mut offer = Offer::query(instance, physical, properties.api_version)?;
+    let presents = instance.extensions.contains(&khr::surface::NAME);
+    // SAFETY: as above, and the instance is for Vulkan 1.3.
+    let (setup, mut lacks) = unsafe { DeviceSetup::query(&instance.raw, physical, presents) }?;
     let universal = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
     let family = families.iter().position(|family| family.queue_flags.contains(universal));
-    offer.lacks.extend(family.is_none().then_some("a queue for both graphics and compute"));
+    lacks.extend(family.is_none().then_some("a queue for both graphics and compute"));
 
     let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
     let mut v13 = vk::PhysicalDeviceVulkan13Properties::default();
     let mut push = vk::PhysicalDevicePushDescriptorPropertiesKHR::default();
-    if offer.lacks.is_empty() {
+    if lacks.is_empty() {
         let mut chain = vk::PhysicalDeviceProperties2::default()
             .push_next(&mut v11)
             .push_next(&mut v13)
@@ -133,7 +136,7 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
             _ => AdapterKind::Other,
         },
         memory: local.map(|heap| heap.size).max().unwrap_or(0),
-        features: offer.features(),
+        features: setup.features(),
         limits: Limits {
             core: properties.limits,
             max_allocation: v11.max_memory_allocation_size.min(v13.max_buffer_size),
@@ -148,6 +151,7 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
         physical,
         queue_family: family.unwrap_or(0) as u32,
         timestamp_bits: family.map_or(0, |index| families[index].timestamp_valid_bits),
-        offer,
+        setup,
+        lacks,
     })
 }

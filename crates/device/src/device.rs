@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use crate::adapter::{self, Adapter, Limits};
 use crate::instance::Instance;
-use crate::{Error, Result, ValidationLog};
+use crate::{DeviceSetup, Error, GpuOptions, Result, ValidationLog};
 
 /// A logical device without its queue. Clones share it.
 ///
@@ -26,6 +26,7 @@ struct Core {
     timestamp_bits: u32,
     timeline: vk::Semaphore,
     adapter: Adapter,
+    setup: DeviceSetup,
     lost: AtomicBool,
     fault: Mutex<Option<(Fault, u32)>>,
     shared: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
@@ -42,10 +43,14 @@ pub enum Fault {
 }
 
 impl Device {
-    pub(crate) fn open(wanted: Option<&str>, validation: bool) -> Result<Self> {
-        let instance = Instance::new(validation)?;
-        let chosen = adapter::choose(&instance, wanted)?;
-        let raw = chosen.offer.open(&instance, chosen.physical, chosen.queue_family)?;
+    pub(crate) fn open(options: &GpuOptions) -> Result<Self> {
+        let instance = Instance::new(options.validation)?;
+        let mut chosen = adapter::choose(&instance, options.adapter.as_deref())?;
+        options.without.iter().try_for_each(|name| chosen.setup.switch_off(name))?;
+        chosen.adapter.features = chosen.setup.features();
+        // SAFETY: the adapter offered the family, and no less than the setup.
+        let raw =
+            unsafe { chosen.setup.open(&instance.raw, chosen.physical, chosen.queue_family) }?;
         let mut core = Core {
             push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &raw),
             conditional_rendering: ext::conditional_rendering::Device::new(&instance.raw, &raw),
@@ -55,6 +60,7 @@ impl Device {
             timestamp_bits: chosen.timestamp_bits,
             timeline: vk::Semaphore::null(),
             adapter: chosen.adapter,
+            setup: chosen.setup,
             lost: AtomicBool::new(false),
             fault: Mutex::default(),
             shared: Mutex::default(),
@@ -71,6 +77,11 @@ impl Device {
     /// The adapter that this device runs on.
     pub fn adapter(&self) -> &Adapter {
         &self.0.adapter
+    }
+
+    /// The Vulkan features and extensions that the device was made with.
+    pub fn setup(&self) -> &DeviceSetup {
+        &self.0.setup
     }
 
     /// The adapter's limits.

@@ -32,6 +32,9 @@ pub enum Error {
         /// The names of this machine's adapters.
         found: Vec<String>,
     },
+    /// A feature to switch off has a name that is not known.
+    #[error("no optional feature is named {0:?}; there are: {all}", all = crate::Features::OPTIONAL.join(", "))]
+    UnknownFeature(String),
     /// The adapter lacks something that the call needs.
     #[error("{adapter} lacks {}; a newer driver may add it", lacks.join(", "))]
     Unsupported {

@@ -21,14 +21,20 @@ pub struct GpuOptions {
     pub adapter: Option<String>,
     /// Whether to run under the validation layer, with its synchronization checks.
     pub validation: bool,
+    /// Features to leave switched off, to try what a lesser device would do. The names are those
+    /// in [`Features::OPTIONAL`](crate::Features::OPTIONAL).
+    pub without: Vec<String>,
 }
 
 impl Default for GpuOptions {
-    /// Follows the environment: `MASSDRAW_ADAPTER=name` and `MASSDRAW_VALIDATION=1`.
+    /// Follows the environment: `MASSDRAW_ADAPTER=name`, `MASSDRAW_VALIDATION=1` and
+    /// `MASSDRAW_WITHOUT=feature,feature`.
     fn default() -> Self {
+        let without = std::env::var("MASSDRAW_WITHOUT").unwrap_or_default();
         Self {
             adapter: std::env::var("MASSDRAW_ADAPTER").ok(),
             validation: std::env::var_os("MASSDRAW_VALIDATION").is_some_and(|value| value == "1"),
+            without: without.replace(',', " ").split_whitespace().map(str::to_owned).collect(),
         }
     }
 }
@@ -54,7 +60,7 @@ impl Gpu {
 
     /// Opens an adapter.
     pub fn with(options: &GpuOptions) -> Result<Self> {
-        let device = Device::open(options.adapter.as_deref(), options.validation)?;
+        let device = Device::open(options)?;
         Ok(Self(Arc::new(Shared {
             queue: Mutex::new(Queue::new(&device)),
             edits: AtomicU64::new(0),

@@ -195,6 +195,9 @@ impl Pass<'_> {
 
     /// Makes every draw in `draws` with one call, or only as many as the first number in `count`.
     ///
+    /// Without [`multi_draw_indirect`](massdraw_device::Features::multi_draw_indirect) it makes a
+    /// call for each draw, each `first_instance` must be zero, and there can be no `count`.
+    ///
     /// `indices` cannot be a slice that leaves out the start of its buffer: lavapipe 22.3 would
     /// ignore that, and draw the wrong triangles.
     pub fn draw_indexed_indirect(
@@ -207,11 +210,14 @@ impl Pass<'_> {
             return Err(Error::OffsetIndices);
         }
         let device = self.recording.device();
-        let simple = draws.len() <= 1 && count.is_none();
-        device.require(&[(
-            simple || device.adapter().features.multi_draw_indirect,
-            "multiDrawIndirect",
-        )])?;
+        if !device.adapter().features.multi_draw_indirect {
+            device.require(&[(count.is_none(), "drawIndirectCount")])?;
+            if draws.len() > 1 {
+                return (0..draws.len()).try_for_each(|draw| {
+                    self.draw_indexed_indirect(indices, &draws.slice(draw..=draw)?, None)
+                });
+            }
+        }
         let limit = device.limits().core.max_draw_indirect_count;
         massdraw_shader::Error::check_limit(
             || "the number of draws".to_owned(),

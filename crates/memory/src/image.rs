@@ -227,6 +227,9 @@ impl TextureUse {
         format: Format,
     ) -> Option<vk::ImageUsageFlags> {
         use vk::FormatFeatureFlags as Feature;
+        if format.block_edge() > 1 && !device.adapter().features.block_compression {
+            return None;
+        }
         let feature = match self {
             Self::Sampling => Feature::SAMPLED_IMAGE,
             Self::Filtering => Feature::SAMPLED_IMAGE_FILTER_LINEAR,
@@ -264,6 +267,8 @@ fn creation_info(device: &Device, desc: TextureDesc) -> Result<vk::ImageCreateIn
     if size.contains(&0) || stacked_flat || !(1..=desc.with_mips().levels).contains(&levels) {
         return Err(Error::BadTexture { size, levels });
     }
+    let has_format = format.block_edge() == 1 || device.adapter().features.block_compression;
+    device.require(&[(has_format, "textureCompressionBC")])?;
     let volume = shape == Shape::Volume;
     let mut usage = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
     usage |= vk::ImageUsageFlags::SAMPLED;

@@ -73,6 +73,7 @@ impl Interface {
     }
 
     fn add(&mut self, shader: &Shader) -> Result<()> {
+        shader.require_features(&self.device)?;
         let limits = self.device.limits().core;
         self.stages |= shader.stage().raw();
         let mut blocks = Vec::new();

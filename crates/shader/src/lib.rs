@@ -15,6 +15,7 @@ mod error;
 mod implied_sampler;
 mod interface;
 mod load;
+mod needs;
 mod pipeline_cache;
 mod reflect;
 mod resource;

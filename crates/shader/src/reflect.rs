@@ -230,6 +230,14 @@ impl<'a> Index<'a> {
                 );
             }
         };
+        let read_only = |target| self.has(target, Decoration::NonWritable);
+        let writable = !read_only((variable, None))
+            && match &kind {
+                DeclarationKind::Buffer(block) => {
+                    !(0..block.members().len() as u32).all(|it| read_only((ty, Some(it))))
+                }
+                other => matches!(other, DeclarationKind::StorageTexture { .. }),
+            };
         names.retain(|name| !name.is_empty());
         if self.from_hlsl {
             // Buffers of one element type share a block, which is named after the first of them.
@@ -242,6 +250,7 @@ impl<'a> Index<'a> {
             names: names.into_iter().map(str::to_owned).collect(),
             kind,
             used,
+            writable,
             variable,
         })
     }

@@ -46,6 +46,8 @@ pub struct Declaration {
     pub kind: DeclarationKind,
     /// Whether the entry point can reach it. One that it cannot reach need not be set.
     pub used: bool,
+    /// Whether it is a buffer or storage texture that is not declared read-only.
+    pub(crate) writable: bool,
     pub(crate) variable: u32,
 }
 
