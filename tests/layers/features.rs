@@ -13,9 +13,12 @@ use crate::common::{self, TestResult, message};
 fn flags(gpu: &Gpu) -> [bool; Features::OPTIONAL.len()] {
     let features = gpu.adapter().features;
     [
+        features.int64,
         features.int64_atomics,
-        features.fragment_ids_and_stores,
+        features.fragment_stores,
+        features.primitive_id,
         features.multi_draw_indirect,
+        features.draw_indirect_count,
         features.read_without_format,
         features.block_compression,
         features.conditional_rendering,
@@ -28,6 +31,7 @@ fn each_name_switches_off_its_feature_and_no_other() {
     for (index, name) in Features::OPTIONAL.into_iter().enumerate() {
         let mut expected = all;
         expected[index] = false;
+        expected[1] &= expected[0];
         assert_eq!(flags(&common::gpu_without(&[name])), expected, "{name}");
     }
     let error =
@@ -93,7 +97,7 @@ fn compressed_textures_and_conditional_clears_name_what_is_missing() -> TestResu
 
 #[test]
 fn without_multi_draw_each_indirect_draw_gets_a_call() -> TestResult {
-    let gpu = common::gpu_without(&["multi_draw_indirect"]);
+    let gpu = common::gpu_without(&["multi_draw_indirect", "draw_indirect_count"]);
     let (canvas, indices) =
         (Canvas::new(&gpu, GraphicsDesc::default())?, Buffer::from_slice(&gpu, &[0, 1, 2])?);
     let column = |column: i32| DrawIndexed {

@@ -196,7 +196,8 @@ impl Pass<'_> {
     /// Makes every draw in `draws` with one call, or only as many as the first number in `count`.
     ///
     /// Without [`multi_draw_indirect`](massdraw_device::Features::multi_draw_indirect) it makes a
-    /// call for each draw, each `first_instance` must be zero, and there can be no `count`.
+    /// call for each draw, and each `first_instance` must be zero. A `count` needs that feature and
+    /// [`draw_indirect_count`](massdraw_device::Features::draw_indirect_count).
     ///
     /// `indices` cannot be a slice that leaves out the start of its buffer: lavapipe 22.3 would
     /// ignore that, and draw the wrong triangles.
@@ -210,13 +211,16 @@ impl Pass<'_> {
             return Err(Error::OffsetIndices);
         }
         let device = self.recording.device();
-        if !device.adapter().features.multi_draw_indirect {
-            device.require(&[(count.is_none(), "drawIndirectCount")])?;
-            if draws.len() > 1 {
-                return (0..draws.len()).try_for_each(|draw| {
-                    self.draw_indexed_indirect(indices, &draws.slice(draw..=draw)?, None)
-                });
-            }
+        let features = &device.adapter().features;
+        if count.is_some() {
+            device.require(&[
+                (features.draw_indirect_count, "drawIndirectCount"),
+                (features.multi_draw_indirect || draws.len() <= 1, "multiDrawIndirect"),
+            ])?;
+        } else if draws.len() > 1 && !features.multi_draw_indirect {
+            return (0..draws.len()).try_for_each(|draw| {
+                self.draw_indexed_indirect(indices, &draws.slice(draw..=draw)?, None)
+            });
         }
         let limit = device.limits().core.max_draw_indirect_count;
         massdraw_shader::Error::check_limit(

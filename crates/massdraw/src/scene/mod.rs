@@ -64,7 +64,7 @@ impl Scene {
         let features = gpu.adapter().features;
         gpu.require(&[
             (features.int64_atomics, "shaderBufferInt64Atomics"),
-            (features.fragment_ids_and_stores, "geometryShader and fragmentStoresAndAtomics"),
+            (features.fragment_stores && features.primitive_id, "geometryShader and fragmentStoresAndAtomics"),
             (
                 features.multi_draw_indirect,
                 "multiDrawIndirect, drawIndirectCount, fullDrawIndexUint32 and shaderDrawParameters",
