@@ -2,12 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 use gpgpu::{ComputeShader, CounterBuffer, Kernel};
-use massdraw::glam::{Mat4, Quat, Vec3, vec3};
+use massdraw::glam::{Vec3, vec3};
 use massdraw::{
-    Affine, Batch, Buffer, Field, Format, Instance, Layout, MaterialId, ModelId, Pose, Scaled,
-    Source,
+    Affine, Batch, Buffer, Field, Format, Instance, Layout, ModelId, Pose, Scaled, Source,
 };
-use massdraw::{Texture, TextureDesc, TextureId, Transform, instance_layout};
+use massdraw::{Texture, TextureDesc, Transform, instance_layout};
 
 use crate::common::{TestResult, message};
 use crate::picture::*;
@@ -238,30 +237,17 @@ fn any_number_of_data_textures_draw_together() -> TestResult {
     })
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Chosen {
-    transform: Affine,
-    model: ModelId,
-    material: MaterialId,
-    cell: TextureId,
-}
-instance_layout!(Chosen { transform: Affine, model: Model, material: Material, cell: Cell });
-
 #[test]
 fn an_index_out_of_range_counts_as_none() -> TestResult {
     on_every_path(|studio| {
         studio
             .scene
             .add_texture(&massdraw::Image::from_fn([1, 1], |_, _| BLUE), Default::default())?;
-        let transform =
-            Mat4::from_scale_rotation_translation(Vec3::splat(8.0), Quat::IDENTITY, Vec3::ZERO)
-                .into();
-        let wild = |number: u32| Chosen {
-            transform,
+        let wild = |number: u32| Tile {
             model: bytemuck::cast(number),
             material: bytemuck::cast(number),
             cell: bytemuck::cast(number),
+            ..Tile::at(0.0, 0.0, 0.0, 8.0)
         };
         studio.quads(flat(RED), &[wild(2), wild(0x7fff_ffff), wild(u32::MAX)])?;
         assert_eq!(count(&studio.shoot()?, RED), 64);

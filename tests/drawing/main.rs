@@ -19,6 +19,7 @@ mod materials;
 mod models;
 mod queries;
 mod rasterisers;
+mod removal;
 mod shadows;
 mod sprites;
 mod textures;

@@ -33,6 +33,11 @@ pub fn pixel(linear: impl Into<[f32; 3]>) -> [u8; 4] {
     [red, green, blue, 255]
 }
 
+/// A square image of one colour.
+pub fn plain(edge: u32, color: [u8; 4]) -> Image {
+    Image::from_fn([edge; 2], |_, _| color)
+}
+
 pub fn pixels(picture: &Image) -> impl Iterator<Item = [u8; 4]> {
     picture.texels().as_chunks().0.iter().copied()
 }

@@ -1,10 +1,12 @@
 //! A scene and a view, set up for one instance store and one rasteriser.
 
+use bytemuck::{Pod, Zeroable};
+use massdraw::assets::{MaterialData, Part, TextureRef};
 use massdraw::glam::{Mat4, Quat, Vec3, Vec4, vec3};
 use massdraw::{
     Batch, Camera, Gpu, Image, Instance, LevelOfDetail, Material, MaterialId, Mesh, ModelId, Raster,
 };
-use massdraw::{Scene, Statistics, Storage, Transform, View};
+use massdraw::{Model, Scene, Statistics, Storage, TextureId, Transform, View, instance_layout};
 
 use crate::common::{self, TestResult};
 
@@ -119,6 +121,47 @@ impl Studio {
 /// An unlit material that gives exactly this pixel.
 pub fn flat(color: [u8; 4]) -> Material {
     Material::unlit(crate::picture::decode(color))
+}
+
+/// A model that brings an unlit material and its texture, as a file would.
+pub fn textured(mesh: Mesh, image: Image) -> Model {
+    let texture = TextureRef {
+        image: 0,
+        wrap: Default::default(),
+        nearest: false,
+        transform: Default::default(),
+    };
+    let material = MaterialData { texture: Some(texture), unlit: true, ..Default::default() };
+    Model {
+        parts: vec![Part { mesh, material: 0 }],
+        materials: vec![material],
+        images: vec![image],
+        ..Model::default()
+    }
+}
+
+/// An instance that can name its own model, material and texture.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tile {
+    pub position: Vec3,
+    pub size: f32,
+    pub model: ModelId,
+    pub material: MaterialId,
+    pub cell: TextureId,
+}
+instance_layout!(Tile {
+    position: Position,
+    size: UniformScale,
+    model: Model,
+    material: Material,
+    cell: Cell
+});
+
+impl Tile {
+    pub fn at(x: f32, y: f32, z: f32, size: f32) -> Self {
+        Self { position: vec3(x, y, z), size, ..Self::zeroed() }
+    }
 }
 
 /// An unturned square or cube of edge `size`.

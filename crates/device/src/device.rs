@@ -197,7 +197,8 @@ impl Device {
         }
     }
 
-    pub(crate) fn require_alive(&self) -> Result<()> {
+    /// Fails with [`Error::DeviceLost`] if an earlier call found the device gone.
+    pub fn require_alive(&self) -> Result<()> {
         if self.0.lost.load(Ordering::Relaxed) { Err(Error::DeviceLost) } else { Ok(()) }
     }
 

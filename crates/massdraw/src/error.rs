@@ -8,22 +8,25 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what its variant and fields mean")]
 pub enum Error {
+    /// Out of memory, a lost device and the like, from whichever layer met them.
     #[error(transparent)]
     Device(#[from] massdraw_device::Error),
     #[error(transparent)]
-    Memory(#[from] massdraw_memory::Error),
+    Memory(massdraw_memory::Error),
     #[error(transparent)]
-    Shader(#[from] massdraw_shader::Error),
+    Shader(massdraw_shader::Error),
     #[error(transparent)]
-    Draw(#[from] massdraw_draw::Error),
+    Draw(massdraw_draw::Error),
     #[error(transparent)]
-    Kernel(#[from] gpgpu::Error),
+    Kernel(gpgpu::Error),
     #[error(transparent)]
-    Primitive(#[from] gpgpu::primitives::Error),
+    Primitive(gpgpu::primitives::Error),
     #[error(transparent)]
     Asset(#[from] massdraw_assets::Error),
-    #[error("this scene has no {what} number {number}")]
+    #[error("{what} number {number} was removed, or belongs to another scene")]
     UnknownId { what: &'static str, number: u32 },
+    #[error("{what} number {number} is still used by {by}")]
+    InUse { what: &'static str, number: u32, by: &'static str },
     #[error("the batch was removed, or belongs to another scene")]
     UnknownBatch,
     #[error("the instance was removed")]
@@ -50,6 +53,29 @@ pub enum Error {
     Invalid(&'static str),
     #[error("material shader {name}: {cause}")]
     MaterialShader { name: String, cause: String },
+}
+
+/// Unwraps what a layer only passes on, so that each cause has one pattern to match.
+macro_rules! from_layers {
+    ($($variant:ident: $layer:ty, passing [$($passed:ident),*];)*) => {$(
+        impl From<$layer> for Error {
+            fn from(error: $layer) -> Self {
+                type Layer = $layer;
+                match error {
+                    $(Layer::$passed(cause) => cause.into(),)*
+                    own => Self::$variant(own),
+                }
+            }
+        }
+    )*};
+}
+
+from_layers! {
+    Memory: massdraw_memory::Error, passing [Device];
+    Shader: massdraw_shader::Error, passing [Device, Memory];
+    Draw: massdraw_draw::Error, passing [Device, Memory, Shader];
+    Kernel: gpgpu::Error, passing [Device, Memory, Shader, Primitive];
+    Primitive: gpgpu::primitives::Error, passing [Device, Memory, Shader];
 }
 
 /// Fails with [`Error::PastLimit`] if `size` is past `limit`.

@@ -4,12 +4,25 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::{Error, Result};
+/// An id holds its row's number in this many bits, as in `instance.glsl`. The rest is a mark that
+/// tells it from the ids of other scenes, and from earlier ones of that row.
+pub(crate) const NUMBER_BITS: u32 = 20;
+
+/// The id of a row in a [`Roster`](crate::roster::Roster).
+pub(crate) trait RowId: Pod {
+    const WHAT: &'static str;
+    const HOW_MANY: &'static str;
+
+    /// Its row, unchecked.
+    fn row(self) -> usize {
+        (bytemuck::cast::<Self, u32>(self) % (1 << NUMBER_BITS)) as usize
+    }
+}
 
 macro_rules! table_ids {
     ($($(#[$doc:meta])* $name:ident $what:literal;)*) => {$(
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
         #[repr(transparent)]
         pub struct $name(pub(crate) u32);
 
@@ -17,15 +30,21 @@ macro_rules! table_ids {
             /// No choice: zero, which a zeroed instance holds.
             pub const NONE: Self = Self(0);
 
-            /// The number that shaders see, and that kernels write into instances.
+            /// A small number that kernels can write into instances in place of the id. After a
+            /// removal, the scene gives it out again.
             pub fn number(self) -> u32 {
-                self.0
+                self.row() as u32
             }
+        }
 
-            /// Its index in a table of `len` rows.
-            pub(crate) fn index(self, len: usize) -> Result<usize> {
-                let index = Some(self.0 as usize).filter(|&index| index < len);
-                index.ok_or(Error::UnknownId { what: $what, number: self.0 })
+        impl RowId for $name {
+            const WHAT: &'static str = $what;
+            const HOW_MANY: &'static str = concat!("the number of ", $what, "s in a scene");
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{}({}, mark {})", stringify!($name), self.row(), self.0 >> NUMBER_BITS)
             }
         }
     )*};

@@ -27,7 +27,7 @@ pub enum Field {
     Pivot,
     /// Twelve floats: the three rows of a 3x4 matrix, which may shear.
     Affine,
-    /// A [`ModelId`](crate::ModelId). One out of range counts as none, as do the next two kinds.
+    /// A [`ModelId`](crate::ModelId). One that the scene lacks counts as none, as do the next two kinds.
     Model,
     /// A [`MaterialId`](crate::MaterialId) that replaces all of the model's.
     Material,

@@ -33,6 +33,8 @@ mod light;
 mod lightmap;
 mod material;
 mod programs;
+mod ranges;
+mod roster;
 mod scene;
 mod source;
 mod table;
@@ -61,6 +63,7 @@ pub use view::{Found, Hit, Pending, Ray, Touching, Volume};
 
 pub use gpgpu::{self, Buffer, Commands, Format, Gpu, GpuOptions, Texture, TextureDesc};
 pub use massdraw_assets::{self as assets, Image, Mesh, Model, Sheet};
+pub use massdraw_device::Error as DeviceError;
 pub use massdraw_draw::{self as draw, Blend, BlendFactor, Swapchain, Vsync};
 pub use massdraw_memory::bytes_in_use;
 pub use {bytemuck, glam};

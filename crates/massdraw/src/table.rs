@@ -6,6 +6,7 @@ use bytemuck::Pod;
 use massdraw_device::Ticket;
 
 use crate::error::within_limit;
+use crate::ranges::Ranges;
 use crate::{Buffer, Commands, Gpu, Result};
 
 /// The address of `buffer`, which is kept alive until `commands` has run.
@@ -68,53 +69,36 @@ pub(crate) fn grown(capacity: usize, needed: usize, most: usize) -> usize {
 /// An array that hands out ranges, and of which the CPU keeps no copy.
 pub(crate) struct Heap<T> {
     pub memory: Growing<T>,
-    len: usize,
-    /// The ranges that were given back, in order and apart.
-    free: Vec<Range<usize>>,
+    used: Ranges,
     pub bytes_uploaded: u64,
 }
 
 impl<T: Pod> Heap<T> {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { memory: Growing::new(gpu)?, len: 0, free: Vec::new(), bytes_uploaded: 0 })
+        Ok(Self { memory: Growing::new(gpu)?, used: Ranges::default(), bytes_uploaded: 0 })
     }
 
     pub fn len(&self) -> u32 {
-        self.len as u32
+        self.used.end()
     }
 
     /// Stores `values` side by side, and returns where.
     pub fn add(&mut self, values: &[T]) -> Result<Range<u32>> {
-        let gap = self.free.iter().position(|gap| gap.len() >= values.len());
-        let first = gap.map_or(self.len, |gap| self.free[gap].start);
-        let end = first + values.len();
-        within_limit("the number of rows in a scene's table", end as u64, i32::MAX as u64)?;
-        self.memory.extend_to(end)?;
-        self.memory.buffer().write(first, values)?;
-        if let Some(gap) = gap {
-            self.free[gap].start = end;
-            self.free.extract_if(gap..=gap, |gap| gap.start == gap.end).count();
-        }
-        self.len = self.len.max(end);
+        let place = self.used.find(values.len());
+        within_limit("the number of rows in a scene's table", place.end as u64, i32::MAX as u64)?;
+        self.memory.extend_to(place.end)?;
+        self.memory.buffer().write(place.start, values)?;
         self.bytes_uploaded += size_of_val(values) as u64;
-        Ok(first as u32..end as u32)
+        Ok(self.used.take(place))
     }
 
     pub fn free(&mut self, range: Range<u32>) {
-        let mut range = range.start as usize..range.end as usize;
-        if !range.is_empty() {
-            let touching = self.free.partition_point(|it| it.end < range.start)
-                ..self.free.partition_point(|it| it.start <= range.end);
-            range = self.free[touching.clone()]
-                .iter()
-                .fold(range, |all, it| all.start.min(it.start)..all.end.max(it.end));
-            self.free.splice(touching, [range]);
-        }
+        self.used.free(range);
     }
 }
 
 /// The commands that have used something, as long as they may yet be submitted.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Readers(Vec<Ticket>);
 
 impl Readers {

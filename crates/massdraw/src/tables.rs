@@ -120,6 +120,7 @@ shared_structs! {
         first_clip: u32,
         clips: u32,
         joints: u32,
+        id: u32,
     }
     Clip {
         first_matrix: u32,
@@ -149,6 +150,7 @@ shared_structs! {
         flags: u32,
         group: u32,
         shader: u32,
+        id: u32,
     }
     Region {
         first_level: u32,
@@ -156,6 +158,7 @@ shared_structs! {
         atlas: u32,
         wrap: [u32; 2],
         flags: u32,
+        id: u32,
     }
     Level {
         origin: [u32; 3],

@@ -1,5 +1,7 @@
 //! Moving texels into, out of and between textures.
 
+use std::ops::Range;
+
 use ash::vk;
 use bytemuck::Pod;
 use massdraw_device::{Commands, Recording};
@@ -36,11 +38,20 @@ impl Texture {
 
     /// Overwrites a part of the texture.
     pub fn write_region<T: Pod>(&self, region: Region, texels: &[T]) -> Result<()> {
+        self.write_regions(&[region], texels)
+    }
+
+    /// Overwrites several parts in one command. Each starts after the last texel of the one before.
+    pub fn write_regions<T: Pod>(&self, regions: &[Region], texels: &[T]) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(texels);
-        same_size(bytes.len() as u64, self.region_bytes(region)?)?;
+        let sizes = regions.iter().map(|&region| self.region_bytes(region));
+        same_size(bytes.len() as u64, sizes.sum::<Result<_>>()?)?;
+        if !regions.is_sorted_by(|&a, &b| self.numbers(a).end <= self.numbers(b).start) {
+            return Err(Error::Overlap);
+        }
         self.gpu.edit(bytes.len() as u64, |recording| {
             let staged = stage(recording, bytes)?;
-            self.record_upload(recording, region, &staged)
+            self.record_upload(recording, regions, &staged)
         })
     }
 
@@ -54,13 +65,13 @@ impl Texture {
         let bytes = self.region_bytes(region)?;
         aligned("the region", bytes, size_of::<T>() as u64)?;
         let staged = stage_with(&self.gpu, bytes as usize / size_of::<T>().max(1), fill)?;
-        self.gpu.edit(bytes, |recording| self.record_upload(recording, region, &staged))
+        self.gpu.edit(bytes, |recording| self.record_upload(recording, &[region], &staged))
     }
 
     /// Records a readback of the texels as they are at this point in `commands`.
     pub fn read_later<T: Pod>(&self, commands: &mut Commands) -> Result<Readback<T>> {
         Readback::record(commands, self.format().bytes_of(self.size()), |recording, to| {
-            self.record_transfer(recording, self.everything(), to, Direction::ToBuffer)
+            self.record_transfer(recording, &[self.everything()], to, Direction::ToBuffer)
         })
     }
 
@@ -83,7 +94,7 @@ impl Texture {
         aligned("the start of the buffer", target.range().offset(), multiple)?;
         self.record_transfer(
             commands.step()?,
-            self.everything(),
+            &[self.everything()],
             target.range(),
             Direction::ToBuffer,
         )
@@ -215,13 +226,8 @@ impl Texture {
         )
     }
 
-    fn record_upload(
-        &self,
-        recording: &mut Recording,
-        region: Region,
-        staged: &BufferRange,
-    ) -> Result<()> {
-        // Numbering texels row by row turns the box into one range that covers it.
+    /// Numbering texels row by row turns a box into one range that covers it.
+    fn numbers(&self, region: Region) -> Range<u64> {
         let [width, height, _] = self.size().map(u64::from);
         let number = |[x, y, z]: [u32; 3]| {
             (u64::from(self.first_level) << 56)
@@ -229,27 +235,42 @@ impl Texture {
                 + u64::from(x)
         };
         let last = [0, 1, 2].map(|axis| region.origin[axis] + region.size[axis] - 1);
-        order_upload(recording, self.raw(), number(region.origin)..number(last) + 1);
-        self.record_transfer(recording, region, staged, Direction::ToTexture)
+        number(region.origin)..number(last) + 1
+    }
+
+    fn record_upload(
+        &self,
+        recording: &mut Recording,
+        regions: &[Region],
+        staged: &BufferRange,
+    ) -> Result<()> {
+        let (Some(&first), Some(&last)) = (regions.first(), regions.last()) else { return Ok(()) };
+        order_upload(recording, self.raw(), self.numbers(first).start..self.numbers(last).end);
+        self.record_transfer(recording, regions, staged, Direction::ToTexture)
     }
 
     fn record_transfer(
         &self,
         recording: &mut Recording,
-        region: Region,
+        regions: &[Region],
         buffer: &BufferRange,
         direction: Direction,
     ) -> Result<()> {
         self.keep_in(recording)?;
         buffer.keep_in(recording)?;
-        let (layers, offset, extent) = self.locate(region);
-        let copies = [vk::BufferImageCopy::default()
-            .buffer_offset(buffer.offset())
-            .image_subresource(layers)
-            .image_offset(offset)
-            .image_extent(extent)];
+        let mut start = buffer.offset();
+        let copies = regions.iter().map(|&region| {
+            let (layers, offset, extent) = self.locate(region);
+            let end = start + self.format().bytes_of(region.size);
+            vk::BufferImageCopy::default()
+                .buffer_offset(std::mem::replace(&mut start, end))
+                .image_subresource(layers)
+                .image_offset(offset)
+                .image_extent(extent)
+        });
+        let copies: Vec<_> = copies.collect();
         let (device, commands) = (self.gpu.raw(), recording.raw());
-        // SAFETY: callers checked the region, and the buffer's size and alignment; both are kept.
+        // SAFETY: callers checked the regions, and the buffer's size and alignment; both are kept.
         unsafe {
             if direction == Direction::ToTexture {
                 device.cmd_copy_buffer_to_image(

@@ -73,10 +73,22 @@ vec4 readFloats(Instance instance, uint field, uint count) {
     return uintBitsToFloat(readWords(instance, instance.span.offsets[field], count));
 }
 
-// An index that a kernel may have written. Zero, or one past the table, gives `otherwise`.
-uint readIndex(Instance instance, uint field, uint count, uint otherwise) {
-    uint index = has(instance, field) ? readUint(instance, field) : 0;
-    return index != 0 && index < count ? index : otherwise;
+// The row that an id names in the table for `field`, or zero if it names nothing that is there.
+// An id is a row's number under a mark, which a kernel may leave out.
+uint rowOf(uint id, uint field) {
+    uint row = id & ((1u << 20) - 1);
+    uint count = field == MODEL ? frame.model_count
+        : field == MATERIAL ? frame.material_count : frame.region_count;
+    if (row == 0 || row >= count) return 0;
+    uint present = field == MODEL ? (frame.models + row).id
+        : field == MATERIAL ? (frame.materials + row).id : (frame.regions + row).id;
+    return id == present || (id == row && present != 0) ? row : 0;
+}
+
+// The row that an instance names in `field`, or else `otherwise`.
+uint readRow(Instance instance, uint field, uint otherwise) {
+    uint row = has(instance, field) ? rowOf(readUint(instance, field), field) : 0;
+    return row != 0 ? row : otherwise;
 }
 
 // A word of the instance's custom data, or 0 past its end.
@@ -99,8 +111,8 @@ Instance locateInstance(Span span, uint index) {
     if (DATA_TEXTURES > 0 && span.texture != NONE) {
         instance.texel = wrapTexel(uvec3(index * (span.stride >> 2), 0, 0), span.texture_size);
     }
-    instance.model = readIndex(instance, MODEL, frame.model_count, span.model);
-    instance.material = readIndex(instance, MATERIAL, frame.material_count, span.material);
+    instance.model = readRow(instance, MODEL, span.model);
+    instance.material = readRow(instance, MATERIAL, span.material);
     instance.layeredCode = 0;
     return instance;
 }

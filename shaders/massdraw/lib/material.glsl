@@ -33,7 +33,7 @@ BuiltInInputs builtInInputsOf(Instance instance, Material material) {
     BuiltInInputs p;
     p.color = material.color;
     p.flags = material.flags;
-    uint id = ATLASES == 0 ? 0 : readIndex(instance, CELL, frame.region_count, material.texture);
+    uint id = ATLASES == 0 ? 0 : readRow(instance, CELL, material.texture);
     p.textured = id != 0;
     if (p.textured) p.texture = samplingOf(id);
     p.uvTransform = material.uv_transform;

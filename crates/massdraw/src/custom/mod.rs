@@ -12,11 +12,13 @@ pub use self::shader::MaterialShader;
 use self::shader::{Keywords, PROGRAMS};
 use crate::error::require;
 use crate::programs::BuiltIn;
+use crate::roster::Roster;
 use crate::{Gpu, Result, Scene, ShaderId};
 
 /// A scene's custom shaders. Shader id n and variant n are at index n - 1, since 0 is built in.
 #[derive(Default)]
 pub(crate) struct Shaders {
+    ids: Roster<ShaderId, ()>,
     shaders: Vec<Entry>,
     variants: Vec<Variant>,
 }
@@ -61,7 +63,7 @@ impl Value {
 impl Shaders {
     /// The number of a shader's variant for `keywords`, which is compiled if it is new.
     pub fn variant(&mut self, gpu: &Gpu, id: ShaderId, keywords: &[String]) -> Result<u32> {
-        let Some(shader) = id.index(self.shaders.len() + 1)?.checked_sub(1) else {
+        let Some(shader) = self.ids.row(id)?.checked_sub(1) else {
             return require(keywords.is_empty(), "only a custom shader has keywords").map(|()| 0);
         };
         let keywords: Keywords = keywords.iter().cloned().collect();
@@ -99,7 +101,7 @@ impl Shaders {
 
     fn set(&mut self, gpu: &Gpu, id: ShaderId, name: &str, value: Value) -> Result<()> {
         require(id != ShaderId::NONE, "the built-in shader takes no values by name")?;
-        let shader = id.index(self.shaders.len() + 1)? - 1;
+        let shader = self.ids.row(id)? - 1;
         if self.variants.iter().all(|it| it.shader != shader) {
             self.variant(gpu, id, &[])?;
         }
@@ -131,7 +133,7 @@ impl Scene {
     /// Adds a custom shader, for [`Material::shader`](crate::Material::shader).
     pub fn add_shader(&mut self, shader: MaterialShader) -> ShaderId {
         self.shaders.shaders.push(Entry { shader, values: BTreeMap::new() });
-        ShaderId(self.shaders.shaders.len() as u32)
+        self.shaders.ids.insert(())
     }
 
     /// Sets a uniform for all materials of a custom shader.

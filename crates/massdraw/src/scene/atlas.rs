@@ -1,13 +1,18 @@
 //! Packs textures into one array per format. `shaders/massdraw/lib/atlas.glsl` samples them.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::ops::Range;
 
-use guillotiere::{SimpleAtlasAllocator, size2};
+use bytemuck::Zeroable;
+use guillotiere::{AllocId, AtlasAllocator, size2};
 use massdraw_assets::{ImageFormat, Wrap, coverage_scales};
 use massdraw_memory::Region;
+use parking_lot::Mutex;
 
-use crate::table::Heap;
-use crate::{Format, Gpu, Image, Result, Texture, TextureDesc, TextureId, tables};
+use crate::roster::Roster;
+use crate::table::{Heap, Table, address};
+use crate::{Commands, Format, Gpu, Image, Result, Texture, TextureDesc, TextureId, tables};
 
 /// The formats of the shaders' atlases, in order.
 const FORMATS: [Format; 5] =
@@ -46,43 +51,110 @@ impl TextureOptions {
 pub(crate) struct Atlases {
     gpu: Gpu,
     arrays: [Option<Array>; FORMATS.len()],
-    pub regions: Heap<tables::Region>,
+    pub(super) textures: Roster<TextureId, TextureEntry>,
+    /// The GPU's copy of `textures`, and how many changes of theirs it has seen.
+    regions: Mutex<(Table<tables::Region>, Option<u64>)>,
     pub levels: Heap<tables::Level>,
-    /// The first level and the level count of each distinct image, since models often share one.
-    known: HashMap<blake3::Hash, (u32, u32)>,
+    /// Each distinct image, since models often share one.
+    packed: HashMap<blake3::Hash, Packed>,
     texel_bytes: u64,
+}
+
+pub(super) struct TextureEntry {
+    region: tables::Region,
+    /// Only `TextureId::NONE` and vacant rows have none.
+    pub texels: Option<Texels>,
+}
+
+impl Default for TextureEntry {
+    fn default() -> Self {
+        Self { region: Zeroable::zeroed(), texels: None }
+    }
+}
+
+/// A share in a packed image, to give back to [`Atlases::free`].
+pub(super) struct Texels(blake3::Hash);
+
+struct Packed {
+    atlas: usize,
+    levels: Range<u32>,
+    /// Each mip level's layer, and its place there.
+    places: Vec<(u32, AllocId)>,
+    shares: usize,
 }
 
 struct Array {
     texture: Texture,
     /// One per layer. They count in blocks of the format.
-    packers: Vec<SimpleAtlasAllocator>,
+    packers: Vec<AtlasAllocator>,
 }
 
 impl Atlases {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let (mut regions, levels) = (Heap::new(gpu)?, Heap::new(gpu)?);
-        regions.add(&[bytemuck::Zeroable::zeroed()])?;
         Ok(Self {
             gpu: gpu.clone(),
             arrays: Default::default(),
-            regions,
-            levels,
-            known: HashMap::new(),
+            textures: Roster::default(),
+            regions: Mutex::new((Table::new(gpu)?, None)),
+            levels: Heap::new(gpu)?,
+            packed: HashMap::new(),
             texel_bytes: 0,
         })
     }
 
     /// The array for each of the shaders' formats, where there is one.
-    pub fn textures(&self) -> impl Iterator<Item = Option<&Texture>> {
+    pub fn arrays(&self) -> impl Iterator<Item = Option<&Texture>> {
         self.arrays.iter().map(|array| array.as_ref().map(|it| &it.texture))
     }
 
     pub fn bytes_uploaded(&self) -> u64 {
-        self.texel_bytes + self.regions.bytes_uploaded + self.levels.bytes_uploaded
+        self.texel_bytes + self.regions.lock().0.bytes_uploaded + self.levels.bytes_uploaded
     }
 
-    pub fn add(&mut self, image: &Image, options: TextureOptions) -> Result<TextureId> {
+    /// Brings the tables up to date, and keeps them for `commands`.
+    pub fn lend(&self, commands: &mut Commands) -> Result<()> {
+        let (regions, seen) = &mut *self.regions.lock();
+        if *seen != Some(self.textures.changes()) {
+            let rows = self.textures.iter().enumerate();
+            let rows =
+                rows.map(|(row, it)| tables::Region { id: self.textures.id(row).0, ..it.region });
+            regions.assign(&rows.collect::<Vec<_>>())?;
+            *seen = Some(self.textures.changes());
+        }
+        regions.lend(commands)?;
+        address(commands, self.levels.memory.buffer()).map(drop)
+    }
+
+    pub fn regions_address(&self) -> u64 {
+        self.regions.lock().0.address()
+    }
+
+    /// Adds all of `images`, or none.
+    pub fn add(
+        &mut self,
+        mut images: impl ExactSizeIterator<Item = Result<impl Borrow<Image>>>,
+        options: TextureOptions,
+    ) -> Result<Vec<TextureId>> {
+        self.textures.check_room(images.len())?;
+        let mut entries = Vec::new();
+        let added = images
+            .try_for_each(|image| self.entry(image?.borrow(), options).map(|it| entries.push(it)));
+        if added.is_err() {
+            entries.drain(..).filter_map(|entry| entry.texels).for_each(|texels| self.free(texels));
+        }
+        added.map(|()| self.textures.insert_all(entries))
+    }
+
+    pub(super) fn free(&mut self, Texels(hash): Texels) {
+        let packed = self.packed.get_mut(&hash).expect("a share keeps it");
+        packed.shares -= 1;
+        if packed.shares == 0 {
+            let packed = self.packed.remove(&hash).expect("found above");
+            self.unpack(packed);
+        }
+    }
+
+    fn entry(&mut self, image: &Image, options: TextureOptions) -> Result<TextureEntry> {
         let atlas = match image.format() {
             ImageFormat::Rgba8 => 0,
             ImageFormat::Bc1 => 1,
@@ -97,48 +169,63 @@ impl Atlases {
             .update(bytemuck::cast_slice(&particulars))
             .update(image.texels())
             .finalize();
-        let (first_level, levels) = match self.known.get(&hash) {
-            Some(known) => *known,
-            None => self.upload(atlas as usize, image, options)?,
+        if !self.packed.contains_key(&hash) {
+            let mut packed =
+                Packed { atlas: atlas as usize, levels: 0..0, places: Vec::new(), shares: 0 };
+            if let Err(error) = self.pack(&mut packed, image, options) {
+                self.unpack(packed);
+                return Err(error);
+            }
+            self.packed.insert(hash, packed);
+        }
+        let packed = self.packed.get_mut(&hash).expect("inserted above");
+        packed.shares += 1;
+        let region = tables::Region {
+            first_level: packed.levels.start,
+            levels: packed.levels.len() as u32,
+            atlas,
+            wrap: options.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => 0,
+                Wrap::Mirror => 1,
+                Wrap::Clamp => 2,
+            }),
+            flags: tables::flags(&[
+                (tables::Region::NEAREST, options.nearest),
+                (tables::Region::HOLDS_PREMULTIPLIED, options.premultiplied),
+            ]),
+            id: 0,
         };
-        self.known.insert(hash, (first_level, levels));
-        let wrap = options.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => 0,
-            Wrap::Mirror => 1,
-            Wrap::Clamp => 2,
-        });
-        let flags = tables::flags(&[
-            (tables::Region::NEAREST, options.nearest),
-            (tables::Region::HOLDS_PREMULTIPLIED, options.premultiplied),
-        ]);
-        self.regions
-            .add(&[tables::Region { first_level, levels, atlas, wrap, flags }])
-            .map(|it| TextureId(it.start))
+        Ok(TextureEntry { region, texels: Some(Texels(hash)) })
     }
 
-    fn upload(
-        &mut self,
-        atlas: usize,
-        image: &Image,
-        options: TextureOptions,
-    ) -> Result<(u32, u32)> {
-        let mips = if options.premultiplied && atlas == 0 {
+    /// Uploads an image, and notes in `packed` what that takes.
+    fn pack(&mut self, packed: &mut Packed, image: &Image, options: TextureOptions) -> Result<()> {
+        let mips = if options.premultiplied && packed.atlas == 0 {
             premultiplied_mips(image)
         } else {
             image.mip_chain()
         };
-        let array = match &mut self.arrays[atlas] {
+        let array = match &mut self.arrays[packed.atlas] {
             Some(array) => array,
-            empty => empty.insert(Array::new(&self.gpu, FORMATS[atlas])?),
+            empty => empty.insert(Array::new(&self.gpu, FORMATS[packed.atlas])?),
         };
         let mut levels = Vec::new();
         for (mip, coverage) in mips.iter().zip(coverage_scales(&mips, options.cutoff)) {
-            let region = array.allocate(mip.size())?;
+            let (region, place) = array.allocate(mip.size())?;
+            packed.places.push((region.origin[2], place));
             array.texture.write_region(region, mip.texels())?;
             self.texel_bytes += mip.texels().len() as u64;
             levels.push(tables::Level { origin: region.origin, size: mip.size(), coverage });
         }
-        Ok((self.levels.add(&levels)?.start, levels.len() as u32))
+        packed.levels = self.levels.add(&levels)?;
+        Ok(())
+    }
+
+    fn unpack(&mut self, Packed { atlas, levels, places, .. }: Packed) {
+        self.levels.free(levels);
+        if let Some(Array { packers, .. }) = &mut self.arrays[atlas] {
+            places.into_iter().for_each(|(layer, place)| packers[layer as usize].deallocate(place));
+        }
     }
 }
 
@@ -163,14 +250,18 @@ impl Array {
     }
 
     /// Finds room for an image, in whole blocks. Growing keeps every texel in its place.
-    fn allocate(&mut self, size: [u32; 2]) -> Result<Region> {
+    fn allocate(&mut self, size: [u32; 2]) -> Result<(Region, AllocId)> {
         let block = self.texture.format().block_edge();
         let [across, down] = size.map(|texels| texels.div_ceil(block));
         loop {
             for (packer, layer) in self.packers.iter_mut().zip(0..) {
                 if let Some(found) = packer.allocate(size2(across as i32, down as i32)) {
-                    let origin = [found.min.x as u32 * block, found.min.y as u32 * block, layer];
-                    return Ok(Region { origin, size: [across * block, down * block, 1] });
+                    let corner = found.rectangle.min;
+                    let origin = [corner.x as u32 * block, corner.y as u32 * block, layer];
+                    return Ok((
+                        Region { origin, size: [across * block, down * block, 1] },
+                        found.id,
+                    ));
                 }
             }
             let [edge, _, layers] = self.texture.size();
@@ -188,7 +279,6 @@ impl Array {
         let [edge, _, layers] = self.texture.size();
         let blocks = (edge / self.texture.format().block_edge()) as i32;
         self.packers.iter_mut().for_each(|packer| packer.grow(size2(blocks, blocks)));
-        self.packers
-            .resize_with(layers as usize, || SimpleAtlasAllocator::new(size2(blocks, blocks)));
+        self.packers.resize_with(layers as usize, || AtlasAllocator::new(size2(blocks, blocks)));
     }
 }

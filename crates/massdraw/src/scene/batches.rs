@@ -7,12 +7,14 @@ use glam::Mat4;
 
 use super::batch::{BatchEntry, Contents};
 use super::named::Bounds;
+use super::removal::{Asset, User};
 use super::slots::Slots;
 use super::store::Store;
+use crate::ids::RowId;
 use crate::{
     Affine, Batch, BatchId, BatchSettings, Buffer, Error, Instance, Instances, MaterialId,
 };
-use crate::{Mesh, ModelId, Result, Scene, Source, Storage, instance_layout};
+use crate::{LevelOfDetail, Mesh, ModelId, Result, Scene, Source, Storage, instance_layout};
 
 /// One mesh of a static batch.
 #[derive(Clone, Copy)]
@@ -86,25 +88,30 @@ impl Scene {
     /// They stay in one draw even where a view has [`instancing`](crate::ViewSettings::instancing)
     /// off. A mesh that appears many times is better as an ordinary batch, which stores it once.
     pub fn add_static_batch(&mut self, pieces: &[Piece<'_>]) -> Result<BatchId> {
-        let mut instances = Vec::new();
-        for piece in pieces {
-            piece.mesh.validate()?;
-            let mesh = piece.mesh.transformed(piece.transform);
-            let model = self.add_levels(&[crate::LevelOfDetail {
-                error: 0.0,
-                parts: vec![(&mesh, piece.material)],
-            }])?;
-            instances.push(PieceInstance { transform: piece.transform.into(), model });
-        }
-        let batch = self.add_batch(ModelId::NONE, &instances)?.id;
-        self.entry_mut(batch)?.pieces = Some(instances.iter().map(|it| it.model).collect());
-        Ok(batch)
+        self.importing(|scene, imports| {
+            let mut instances = Vec::new();
+            for piece in pieces {
+                piece.mesh.validate()?;
+                let mesh = piece.mesh.transformed(piece.transform);
+                let parts = vec![(&mesh, piece.material)];
+                let model = scene.add_levels(&[LevelOfDetail { error: 0.0, parts }])?;
+                imports.push(Asset::Model(model.row()));
+                instances.push(PieceInstance { transform: piece.transform.into(), model });
+            }
+            let batch = scene.add_batch(ModelId::NONE, &instances)?.id;
+            scene.entry_mut(batch)?.is_static = true;
+            Ok((batch, User::Pieces(batch)))
+        })
     }
 
     /// Removes a batch. Its memory is freed when the GPU is done with it.
     pub fn remove_batch(&mut self, batch: impl Into<BatchId>) -> Result<()> {
-        let entry = self.batches.remove(&batch.into()).ok_or(Error::UnknownBatch)?;
-        self.retired.extend(entry.pieces.into_iter().flatten());
+        let batch = batch.into();
+        self.batches.remove(&batch).ok_or(Error::UnknownBatch)?;
+        self.waiting.get_mut().remove(&batch);
+        for user in [User::Settings, User::Pieces, User::Lightmap] {
+            self.hold(user(batch), Vec::new());
+        }
         self.replan();
         Ok(())
     }
@@ -116,8 +123,10 @@ impl Scene {
 
     /// How a batch is drawn, to change it.
     pub fn batch_mut(&mut self, batch: impl Into<BatchId>) -> Result<&mut BatchSettings> {
+        let batch = batch.into();
         self.replan();
-        let entry = self.entry_mut(batch.into())?;
+        self.lend_settings(batch);
+        let entry = self.entry_mut(batch)?;
         entry.note_change();
         Ok(&mut entry.settings)
     }
@@ -160,6 +169,7 @@ impl Scene {
     /// A batch's buffer or data texture, to bind to a kernel.
     pub fn instances<T>(&self, batch: Batch<T>) -> Result<Instances> {
         let (store, _) = self.stored(batch)?;
+        self.upload_waiting()?;
         self.entry(batch.id)?.note_change();
         // A kernel may name any model and material.
         if store.named.bounds() != Bounds::ALL {
@@ -180,8 +190,8 @@ impl Scene {
     }
 
     fn add_entry(&mut self, model: ModelId, contents: Contents) -> Result<BatchId> {
-        model.index(self.geometry.models.len())?;
-        let id = BatchId::next();
+        let (row, id) = (self.geometry.models.row(model)?, BatchId::next());
+        self.hold(User::Settings(id), vec![Asset::Model(row)]);
         self.batches.insert(id, BatchEntry::new(model, contents));
         self.replan();
         Ok(id)

@@ -79,15 +79,15 @@ impl Clusters {
         for &member in &plan.clusterable {
             let id = plan.members[member].id;
             let entry = &scene.batches[&id];
-            // A new model or material gives meaning to an index that was out of range.
+            // A new model or material gives meaning to an id that named nothing.
             let choices = [
-                (Field::Model, scene.geometry.models.len()),
-                (Field::Material, scene.materials.len()),
+                (Field::Model, scene.geometry.models.changes()),
+                (Field::Material, scene.materials.changes()),
             ];
             let choices = choices
                 .iter()
                 .filter(|(field, _)| entry.source().layout.has(*field))
-                .map(|(_, len)| *len as u64);
+                .map(|(_, changes)| changes);
             let (changes, edited) = (entry.stamp(), std::mem::take(&mut *entry.edited.lock()));
             let stamp = [changes - entry.small_edits, scene.shapes, choices.sum()];
             // A batch that is new and out of kernels' reach has no need to rest first.

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use super::batch::Contents;
+use super::named::Bounds;
 use super::slots::Slots;
 use super::store::Store;
 use crate::{Batch, Error, Found, Handle, Instance, Result, Scene};
+
+/// An edit of up to this many instances can wait for others.
+const SMALL: usize = 64;
 
 const NOT_STORED: Error =
     Error::WrongKindOfBatch("draws your own memory, so the scene cannot edit it");
@@ -19,10 +23,14 @@ impl Scene {
             let added = self.extend(batch, &[instance])?;
             return self.handle(batch, added.start);
         };
+        self.replan();
+        if self.stored(batch)?.1.is_worn() {
+            self.upload_waiting()?;
+            self.stored_mut(batch)?.1.renumber()?;
+        }
         self.write(batch, index as usize, &[instance])?;
         let generation = self.revision;
-        self.stored_mut(batch)?.1.reuse(index, generation)?;
-        self.replan();
+        self.edit_state(batch, index, |slots| slots.reuse(index, generation))?;
         self.handle(batch, index as usize)
     }
 
@@ -86,12 +94,14 @@ impl Scene {
 
     /// Hides an instance or shows it again. It keeps its data.
     pub fn set_hidden<T>(&mut self, handle: Handle<T>, hidden: bool) -> Result<()> {
-        self.slots_of(handle)?.set_hidden(handle.index, hidden)
+        self.start_states(handle)?;
+        self.edit_state(handle.batch, handle.index, |slots| slots.set_hidden(handle.index, hidden))
     }
 
     /// Removes an instance. No other moves.
     pub fn remove<T>(&mut self, handle: Handle<T>) -> Result<()> {
-        self.slots_of(handle)?.remove(handle.index)
+        self.start_states(handle)?;
+        self.edit_state(handle.batch, handle.index, |slots| slots.remove(handle.index))
     }
 
     /// The number of instances in a batch, hidden ones included and removed ones not.
@@ -102,20 +112,34 @@ impl Scene {
 
     /// Waits for the GPU, and returns what each place in a batch holds.
     pub fn read<T: Instance>(&self, batch: Batch<T>) -> Result<Vec<T>> {
+        self.upload_waiting()?;
         self.stored(batch)?.0.read()
     }
 
-    /// The states of a live instance's batch, ready for one to be written.
-    fn slots_of<T>(&mut self, handle: Handle<T>) -> Result<&mut Slots> {
+    /// Checks that an instance is live, and readies its batch for its state to be edited.
+    fn start_states<T>(&mut self, handle: Handle<T>) -> Result<()> {
         let (_, slots) = self.stored(handle.batch)?;
         slots.check(handle.index, handle.generation)?;
         if slots.memory.is_none() {
             self.replan();
+            let (store, slots) = self.stored_mut(handle.batch)?;
+            slots.start(store.source.gpu(), store.source.len as usize)?;
         }
+        self.make_room_to_wait(handle.batch.id)
+    }
+
+    fn edit_state<T>(
+        &mut self,
+        batch: Batch<T>,
+        index: u32,
+        edit: impl FnOnce(&mut Slots),
+    ) -> Result<()> {
+        let (_, slots) = self.stored_mut(batch)?;
+        edit(slots);
+        let state = slots.state(index);
+        self.waiting.get_mut().entry(batch.id).or_default().states.add(index, 1)[0] = state;
         self.instance_bytes += 4;
-        let (store, slots) = self.stored_mut(handle.batch)?;
-        slots.start(store.source.gpu(), store.source.len as usize)?;
-        Ok(slots)
+        Ok(())
     }
 
     fn upload<T: Instance>(
@@ -124,10 +148,26 @@ impl Scene {
         range: Range<usize>,
         make: impl Fn(usize) -> T + Sync,
     ) -> Result<()> {
+        self.make_room_to_wait(batch.id)?;
         self.entry_mut(batch.id)?.note_edit(range.clone());
         let (store, _) = self.stored(batch)?;
-        let (named, bytes) = (store.named.bounds(), store.fill(range, make));
-        if store.named.bounds() != named {
+        let named = store.named.bounds();
+        // A kernel can read the batch at any time, so then nothing may wait.
+        let bytes = if range.len() <= SMALL && !store.slot.is_shared() {
+            let (words, mut bounds) = (store.source.stride_words() as usize, Bounds::EMPTY);
+            let patches = &mut self.waiting.get_mut().entry(batch.id).or_default().instances;
+            for index in range.clone() {
+                let (instance, target) = (make(index), patches.add(index as u32, words));
+                let instance = bytemuck::bytes_of(&instance);
+                bytemuck::cast_slice_mut(target)[..instance.len()].copy_from_slice(instance);
+                bounds.include(&T::LAYOUT, instance);
+            }
+            self.stored(batch)?.0.named.widen(bounds);
+            Ok((4 * words * range.len()) as u64)
+        } else {
+            self.upload_waiting().and_then(|()| store.fill(range, make))
+        };
+        if self.stored(batch)?.0.named.bounds() != named {
             self.replan();
         }
         self.instance_bytes += bytes?;

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use massdraw_assets::{Animation, MeshReport, Meshlet};
 
 use super::{sorted_set, vertices};
 use crate::error::within_limit;
+use crate::ids::RowId;
+use crate::roster::Roster;
 use crate::table::Heap;
 use crate::{Affine, Gpu, MaterialId, Mesh, ModelId, Result, tables};
 
@@ -63,21 +65,38 @@ pub(super) struct ModelEntry {
     /// Its displacement is filled in from the materials when the scene is prepared.
     pub row: tables::Model,
     pub reach: Reach,
-    /// Sorted, and each once.
+    /// Their bare numbers, sorted, and each once.
     pub materials: Vec<MaterialId>,
     pub report: MeshReport,
-    holdings: Holdings,
+    pub holdings: Holdings,
 }
+
+impl Default for ModelEntry {
+    fn default() -> Self {
+        Self {
+            row: Zeroable::zeroed(),
+            reach: Reach::NOTHING,
+            materials: Vec::new(),
+            report: MeshReport::default(),
+            holdings: Holdings::default(),
+        }
+    }
+}
+
+/// A model's clips, and the bounds that cover them.
+pub(super) type Clips<'a> = (&'a Animation, (Vec3, Vec3));
 
 /// The ranges of the heaps that a model takes.
 #[derive(Default)]
-struct Holdings {
+pub(super) struct Holdings {
     indices: Vec<Range<u32>>,
     positions: Vec<Range<u32>>,
     attributes: Vec<Range<u32>>,
     parts: Vec<Range<u32>>,
     meshlets: Vec<Range<u32>>,
     lods: Vec<Range<u32>>,
+    clips: Vec<Range<u32>>,
+    matrices: Vec<Range<u32>>,
 }
 
 /// Adds `values` to `heap`, notes where in `held`, and returns the index of the first.
@@ -96,9 +115,7 @@ pub(crate) struct Geometry {
     /// Each as its three rows.
     pub matrices: Heap<[[f32; 4]; 3]>,
     pub lods: Heap<tables::Lod>,
-    pub(super) models: Vec<ModelEntry>,
-    /// The places in `models` that can be used again.
-    vacant: Vec<ModelId>,
+    pub(super) models: Roster<ModelId, ModelEntry>,
 }
 
 impl Geometry {
@@ -112,16 +129,16 @@ impl Geometry {
             clips: Heap::new(gpu)?,
             matrices: Heap::new(gpu)?,
             lods: Heap::new(gpu)?,
-            models: Vec::new(),
-            vacant: Vec::new(),
+            models: Roster::default(),
         };
-        // `ModelId::NONE`, then `ModelId::QUAD`.
-        for mesh in [Mesh::default(), Mesh::quad()] {
-            geometry.add(
-                &[LevelOfDetail { error: 0.0, parts: vec![(&mesh, MaterialId::NONE)] }],
-                true,
-            )?;
+        let mut built_in = Vec::new();
+        for (id, mesh) in [(ModelId::NONE, Mesh::default()), (ModelId::QUAD, Mesh::quad())] {
+            let (mut entry, parts) = (ModelEntry::default(), vec![(&mesh, MaterialId::NONE)]);
+            geometry.upload(&mut entry, &[LevelOfDetail { error: 0.0, parts }], true)?;
+            entry.row.id = id.0;
+            built_in.push(entry);
         }
+        geometry.models = Roster::new(built_in);
         Ok(geometry)
     }
 
@@ -137,7 +154,7 @@ impl Geometry {
     }
 
     pub(super) fn model(&self, id: ModelId) -> Result<&ModelEntry> {
-        Ok(&self.models[id.index(self.models.len())?])
+        Ok(&self.models[self.models.row(id)?])
     }
 
     /// Adds a model of one or more levels, finest first. The meshes are valid. Cutting meshlets
@@ -145,8 +162,40 @@ impl Geometry {
     pub(super) fn add(
         &mut self,
         levels: &[LevelOfDetail<'_>],
+        clips: Option<Clips<'_>>,
         keeps_order: bool,
     ) -> Result<ModelId> {
+        self.models.check_room(1)?;
+        let mut entry = ModelEntry::default();
+        let uploaded = self.upload(&mut entry, levels, keeps_order);
+        if let Err(error) =
+            uploaded.and_then(|()| clips.map_or(Ok(()), |it| self.animate(&mut entry, it)))
+        {
+            self.free(entry.holdings);
+            return Err(error);
+        }
+        let id = self.models.insert(entry);
+        self.models[id.row()].row.id = id.0;
+        Ok(id)
+    }
+
+    pub(super) fn free(&mut self, held: Holdings) {
+        held.indices.into_iter().for_each(|range| self.indices.free(range));
+        held.positions.into_iter().for_each(|range| self.positions.free(range));
+        held.attributes.into_iter().for_each(|range| self.attributes.free(range));
+        held.parts.into_iter().for_each(|range| self.parts.free(range));
+        held.meshlets.into_iter().for_each(|range| self.meshlets.free(range));
+        held.lods.into_iter().for_each(|range| self.lods.free(range));
+        held.clips.into_iter().for_each(|range| self.clips.free(range));
+        held.matrices.into_iter().for_each(|range| self.matrices.free(range));
+    }
+
+    fn upload(
+        &mut self,
+        entry: &mut ModelEntry,
+        levels: &[LevelOfDetail<'_>],
+        keeps_order: bool,
+    ) -> Result<()> {
         let meshes = || levels.iter().flat_map(|level| &level.parts).map(|(mesh, _)| *mesh);
         let triangles = meshes().map(|mesh| mesh.indices.len() as u64 / 3).sum();
         within_limit(
@@ -160,7 +209,7 @@ impl Geometry {
             tables::LEVELS as u64,
         )?;
 
-        let (mut held, mut parts, mut lods) = (Holdings::default(), Vec::new(), Vec::new());
+        let (held, mut parts, mut lods) = (&mut entry.holdings, Vec::new(), Vec::new());
         // The bounds of a meshlet do not allow for joints.
         let skinned = meshes().any(|mesh| !mesh.joints.is_empty());
         let mut reach = Reach::NOTHING;
@@ -168,7 +217,7 @@ impl Geometry {
             let mut lod = tables::Lod {
                 first_part: parts.len() as u32,
                 error: level.error,
-                ..bytemuck::Zeroable::zeroed()
+                ..Zeroable::zeroed()
             };
             let (mut edges, mut meshlets) = (0.0, Vec::new());
             let dense =
@@ -176,15 +225,9 @@ impl Geometry {
             for &(mesh, material) in level.parts.iter().filter(|(mesh, _)| !mesh.indices.is_empty())
             {
                 let part = if dense && !keeps_order && !skinned {
-                    self.add_split_part(
-                        mesh.clone(),
-                        material,
-                        reach.ids,
-                        &mut held,
-                        &mut meshlets,
-                    )?
+                    self.add_split_part(mesh.clone(), material, reach.ids, held, &mut meshlets)?
                 } else {
-                    self.add_part(mesh, material, reach.ids, &mut held)?
+                    self.add_part(mesh, material, reach.ids, held)?
                 };
                 lod.parts += 1;
                 lod.triangles += part.triangles;
@@ -213,7 +256,7 @@ impl Geometry {
             .flat_map(|mesh| mesh.indices.iter().map(|&index| mesh.positions[index as usize]));
         let (low, high) = massdraw_assets::bounds(corners).unwrap_or_default();
         let (center, half_size) = center_and_half_size(low, high);
-        let row = tables::Model {
+        entry.row = tables::Model {
             center,
             half_size,
             displacement: glam::Vec2::ZERO,
@@ -222,58 +265,30 @@ impl Geometry {
             lods: lods.len() as u32,
             first_part,
             parts: parts.len() as u32,
-            ..bytemuck::Zeroable::zeroed()
+            ..Zeroable::zeroed()
         };
-        let materials = sorted_set(parts.iter().map(|part| MaterialId(part.material)));
-        let entry =
-            ModelEntry { row, reach, materials, report: MeshReport::default(), holdings: held };
-        let Some(id) = self.vacant.pop() else {
-            self.models.push(entry);
-            return Ok(ModelId(self.models.len() as u32 - 1));
-        };
-        self.models[id.0 as usize] = entry;
-        Ok(id)
+        entry.materials = sorted_set(parts.iter().map(|part| MaterialId(part.material)));
+        entry.reach = reach;
+        Ok(())
     }
 
-    /// Gives back all that a model without clips takes. Until its place is used again it is empty.
-    pub(super) fn remove(&mut self, id: ModelId) {
-        let empty = ModelEntry {
-            row: self.models[0].row,
-            reach: Reach::NOTHING,
-            materials: Vec::new(),
-            report: MeshReport::default(),
-            holdings: Holdings::default(),
-        };
-        let held = std::mem::replace(&mut self.models[id.0 as usize], empty).holdings;
-        held.indices.into_iter().for_each(|range| self.indices.free(range));
-        held.positions.into_iter().for_each(|range| self.positions.free(range));
-        held.attributes.into_iter().for_each(|range| self.attributes.free(range));
-        held.parts.into_iter().for_each(|range| self.parts.free(range));
-        held.meshlets.into_iter().for_each(|range| self.meshlets.free(range));
-        held.lods.into_iter().for_each(|range| self.lods.free(range));
-        self.vacant.push(id);
-    }
-
-    /// Gives a model clips, and the bounds that cover them.
-    pub(super) fn animate(
+    fn animate(
         &mut self,
-        model: ModelId,
-        animation: &Animation,
-        (low, high): (Vec3, Vec3),
+        entry: &mut ModelEntry,
+        (animation, (low, high)): Clips<'_>,
     ) -> Result<()> {
-        let mut clips = Vec::new();
+        let (ModelEntry { row, holdings: held, .. }, mut clips) = (entry, Vec::new());
         for clip in &animation.clips {
             let rows: Vec<_> =
                 clip.matrices.iter().map(|&it| Affine::from(glam::Mat4::from(it)).rows).collect();
             clips.push(tables::Clip {
-                first_matrix: self.matrices.add(&rows)?.start,
+                first_matrix: hold(&mut self.matrices, &mut held.matrices, &rows)?,
                 frames: clip.frames,
                 duration: clip.duration,
             });
         }
         let (first_clip, (center, half_size)) =
-            (self.clips.add(&clips)?.start, center_and_half_size(low, high));
-        let row = &mut self.models[model.0 as usize].row;
+            (hold(&mut self.clips, &mut held.clips, &clips)?, center_and_half_size(low, high));
         *row = tables::Model {
             center,
             half_size,
@@ -325,7 +340,7 @@ impl Geometry {
             triangles: mesh.indices.len() as u32 / 3,
             base_vertex: hold(&mut self.positions, &mut held.positions, &mesh.positions)?,
             vertices: mesh.positions.len() as u32,
-            material: material.0,
+            material: material.number(),
             first_triangle,
             first_attribute: hold(&mut self.attributes, &mut held.attributes, &attributes.words)?,
             attribute_words: attributes.words_per_vertex,

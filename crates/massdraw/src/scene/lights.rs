@@ -1,6 +1,8 @@
 //! Point lights and lightmaps.
 
+use super::removal::{Asset, User};
 use crate::error::within_limit;
+use crate::ids::RowId;
 use crate::{BatchId, Buffer, Charts, Error, Image, PointLight, Result, Scene, TextureOptions};
 
 /// Each pixel looks at a bit for every light.
@@ -28,11 +30,14 @@ impl Scene {
         charts: &Charts,
         lightmap: &Image,
     ) -> Result<()> {
-        if self.entry(batch)?.pieces.is_none() {
+        if !self.entry(batch)?.is_static {
             return Err(Error::WrongKindOfBatch("is not static, so it cannot have a lightmap"));
         }
         charts.check(lightmap)?;
-        self.entry_mut(batch)?.lightmap = self.add_texture(lightmap, TextureOptions::sprite())?;
+        let texture = self.add_texture(lightmap, TextureOptions::sprite())?;
+        self.entry_mut(batch)?.lightmap = texture;
+        self.hold(User::Lightmap(batch), Vec::new());
+        self.adopt(User::Lightmap(batch), vec![Asset::Texture(texture.row())]);
         self.replan();
         Ok(())
     }

@@ -1,46 +1,50 @@
 //! Adding and changing materials and textures.
 
-use massdraw_assets::{AlphaMode, MaterialData, TextureRef};
+use massdraw_assets::{AlphaMode, Cell, MaterialData, TextureRef};
 
 use super::materials::MaterialEntry;
+use super::removal::{Asset, User};
 use crate::error::require;
+use crate::ids::RowId;
 use crate::{Blend, Error, Image, Material, MaterialId, Model, Result, Scene, Sheet};
 use crate::{Reflectance, TextureId, TextureOptions};
 
-/// Materials and textures. They stay for the life of the scene.
+/// Materials and textures.
 impl Scene {
     /// Adds a material. A variant of a custom shader is compiled now, unless it was before.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId> {
-        let entry = self.material_entry(material)?;
+        self.materials.check_room(1)?;
+        let (entry, uses) = self.material_entry(material)?;
         if entry.material.displacement > 0.0 {
             self.reshape();
         }
-        self.materials.push(entry);
+        let id = self.materials.insert(entry);
+        self.hold(User::Asset(Asset::Material(id.row())), uses);
         self.replan();
-        Ok(MaterialId(self.materials.len() as u32 - 1))
+        Ok(id)
     }
 
     /// A material. [`MaterialId::NONE`] gives that of plain meshes.
     pub fn material(&self, id: MaterialId) -> Result<&Material> {
-        Ok(&self.materials[id.index(self.materials.len())?].material)
+        Ok(&self.materials[self.materials.row(id)?].material)
     }
 
     /// Replaces a material. Only its row of the table is uploaded.
     pub fn set_material(&mut self, id: MaterialId, material: Material) -> Result<()> {
-        let (index, entry) = (id.index(self.materials.len())?, self.material_entry(material)?);
+        let (index, (entry, uses)) = (self.materials.row(id)?, self.material_entry(material)?);
         // Below the best quality, other rows may stand for this material, and this row for another.
         if self.quality_level > 0 || entry.displacement() != self.materials[index].displacement() {
             self.reshape();
         }
         let prepared = self.prepared.get_mut();
         if prepared.plan.is_some() && entry.plans_like(&self.materials[index]) {
-            prepared
-                .materials
-                .write(index, &[entry.row(prepared.materials.rows()[index].group)])?;
+            let group = prepared.materials.rows()[index].group;
+            prepared.materials.write(index, &[entry.row(self.materials.id(index), group)])?;
         } else {
             self.replan();
         }
         self.materials[index] = entry;
+        self.hold(User::Asset(Asset::Material(index)), uses);
         self.revision += 1;
         Ok(())
     }
@@ -53,37 +57,33 @@ impl Scene {
     }
 
     pub(super) fn drawn_material(&self, id: MaterialId) -> &MaterialEntry {
-        let stand_in = self.materials[id.0 as usize]
-            .material
-            .cheaper
-            .iter()
-            .take(self.quality_level)
-            .next_back();
-        &self.materials[stand_in.unwrap_or(&id).0 as usize]
+        let stand_in =
+            self.materials[id.row()].material.cheaper.iter().take(self.quality_level).next_back();
+        &self.materials[stand_in.unwrap_or(&id).row()]
     }
 
     /// Packs an image, with its mip levels, into the scene's atlas for its format.
     pub fn add_texture(&mut self, image: &Image, options: TextureOptions) -> Result<TextureId> {
-        self.atlases.add(image, options)
+        self.reclaim();
+        Ok(self.atlases.add([Ok(image)].into_iter(), options)?[0])
     }
 
     /// Packs each cell of a sprite sheet as a texture of its own, in the sheet's order.
+    /// Their [numbers](TextureId::number) count up.
     pub fn add_sheet(&mut self, sheet: &Sheet, options: TextureOptions) -> Result<Vec<TextureId>> {
-        let cells = sheet.cells.iter();
-        cells
-            .map(|cell| self.add_texture(&sheet.image.crop(cell.origin, cell.size)?, options))
-            .collect()
+        let crop = |cell: &Cell| Ok(sheet.image.crop(cell.origin, cell.size)?);
+        self.reclaim();
+        self.atlases.add(sheet.cells.iter().map(crop), options)
     }
 
-    fn material_entry(&mut self, material: Material) -> Result<MaterialEntry> {
-        for texture in [
-            material.texture,
-            material.emissive_map,
-            material.normal_map,
-            material.metallic_roughness_map,
-        ] {
-            texture.index(self.atlases.regions.len() as usize)?;
-        }
+    /// Checks a material, and gives its entry and what it uses.
+    fn material_entry(&mut self, material: Material) -> Result<(MaterialEntry, Vec<Asset>)> {
+        let Material { texture, emissive_map, normal_map, metallic_roughness_map, .. } = material;
+        let textures = [texture, emissive_map, normal_map, metallic_roughness_map]
+            .map(|id| self.atlases.textures.row(id).map(Asset::Texture));
+        let stand_ins =
+            material.cheaper.iter().map(|&id| self.materials.row(id).map(Asset::Material));
+        let uses = textures.into_iter().chain(stand_ins).collect::<Result<_>>()?;
         require(
             (0.0..f32::INFINITY).contains(&material.displacement),
             "a displacement must be finite and not negative",
@@ -92,15 +92,16 @@ impl Scene {
             material.detail_displacement.is_none_or(|it| it >= 0.0),
             "a detail displacement cannot be negative or NaN",
         )?;
-        material.cheaper.iter().try_for_each(|id| id.index(self.materials.len()).map(drop))?;
         let variant = self.shaders.variant(&self.gpu, material.shader, &material.keywords)?;
-        Ok(MaterialEntry::new(material, variant))
+        Ok((MaterialEntry::new(material, variant), uses))
     }
 
+    /// Adds a material of `model` and its textures, and lists them all in `imports`.
     pub(super) fn import_material(
         &mut self,
         model: &Model,
         data: &MaterialData,
+        imports: &mut Vec<Asset>,
     ) -> Result<MaterialId> {
         let cutoff = if let AlphaMode::Mask(cutoff) = data.alpha { Some(cutoff) } else { None };
         let mut import = |texture: Option<TextureRef>| {
@@ -119,6 +120,7 @@ impl Scene {
                     premultiplied: false,
                 },
             )
+            .inspect(|id| imports.push(Asset::Texture(id.row())))
         };
         let material = Material {
             color: data.base_color,
@@ -139,6 +141,6 @@ impl Scene {
             double_sided: data.double_sided,
             ..Material::default()
         };
-        self.add_material(material)
+        self.add_material(material).inspect(|id| imports.push(Asset::Material(id.row())))
     }
 }

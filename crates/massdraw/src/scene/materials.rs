@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{Blend, Material, Reflectance, TextureId, tables};
+use crate::{Blend, Material, MaterialId, Reflectance, TextureId, tables};
 
 /// What materials must share to be drawn together. Groups are drawn in this type's order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +22,12 @@ pub(crate) struct GroupKey {
 pub(crate) struct MaterialEntry {
     pub material: Material,
     pub key: GroupKey,
+}
+
+impl Default for MaterialEntry {
+    fn default() -> Self {
+        Self::new(Material::default(), 0)
+    }
 }
 
 impl MaterialEntry {
@@ -96,7 +102,7 @@ impl MaterialEntry {
         )
     }
 
-    pub fn row(&self, group: u32) -> tables::Material {
+    pub fn row(&self, id: MaterialId, group: u32) -> tables::Material {
         let material = &self.material;
         let blend = material.blend;
         let (metallic, roughness) = match material.reflectance {
@@ -107,10 +113,10 @@ impl MaterialEntry {
             color: material.color.to_array(),
             parameters: material.parameters.map(|it| it.to_array()),
             uv_transform: material.uv_transform.to_cols_array(),
-            texture: material.texture.0,
-            normal_map: material.normal_map.0,
-            metallic_roughness_map: material.metallic_roughness_map.0,
-            emissive_map: material.emissive_map.0,
+            texture: material.texture.number(),
+            normal_map: material.normal_map.number(),
+            metallic_roughness_map: material.metallic_roughness_map.number(),
+            emissive_map: material.emissive_map.number(),
             emissive: material.emissive,
             metallic,
             roughness,
@@ -129,6 +135,7 @@ impl MaterialEntry {
             ]),
             group,
             shader: self.key.variant,
+            id: id.0,
         }
     }
 }

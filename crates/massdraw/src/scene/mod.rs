@@ -14,9 +14,11 @@ mod models;
 mod named;
 mod plan;
 mod prepare;
+mod removal;
 mod slots;
 mod store;
 mod vertices;
+mod waiting;
 
 use std::collections::BTreeMap;
 
@@ -32,7 +34,8 @@ pub(crate) use self::plan::{Group, Member, Plan};
 pub(crate) use self::prepare::Ready;
 pub use self::store::Storage;
 use crate::custom::Shaders;
-use crate::{BatchId, Buffer, Gpu, Light, Material, ModelId, PointLight, Result};
+use crate::roster::Roster;
+use crate::{BatchId, Buffer, Gpu, Light, MaterialId, PointLight, Result};
 
 /// Models, materials, and batches of instances, all on the GPU. Any number of views can draw it.
 pub struct Scene {
@@ -42,14 +45,14 @@ pub struct Scene {
     pub time: f32,
     gpu: Gpu,
     geometry: geometry::Geometry,
-    /// The pieces of removed static batches, whose memory the next model can have.
-    retired: Vec<ModelId>,
     atlases: atlas::Atlases,
-    materials: Vec<materials::MaterialEntry>,
+    materials: Roster<MaterialId, materials::MaterialEntry>,
+    usage: removal::Usage,
     pub(crate) point_lights: Option<Buffer<PointLight>>,
     quality_level: usize,
     pub(crate) shaders: Shaders,
     batches: BTreeMap<BatchId, batch::BatchEntry>,
+    waiting: Mutex<BTreeMap<BatchId, waiting::Waiting>>,
     /// Rises with every change through `&mut self` that can alter what is drawn where.
     pub(crate) revision: u64,
     /// Rises when the bounds of instances change without the instances.
@@ -75,13 +78,14 @@ impl Scene {
             time: 0.0,
             gpu: gpu.clone(),
             geometry: geometry::Geometry::new(gpu)?,
-            retired: Vec::new(),
             atlases: atlas::Atlases::new(gpu)?,
-            materials: vec![materials::MaterialEntry::new(Material::default(), 0)],
+            materials: Roster::default(),
+            usage: removal::Usage::default(),
             point_lights: None,
             quality_level: 0,
             shaders: Shaders::default(),
             batches: BTreeMap::new(),
+            waiting: Mutex::default(),
             revision: 0,
             shapes: 0,
             instance_bytes: 0,

@@ -4,10 +4,13 @@ use std::path::Path;
 
 use massdraw_assets::{AlphaMode, MaterialData, MeshReport, Part};
 
+use super::geometry::Clips;
+use super::removal::{Asset, User};
 use crate::error::require;
+use crate::ids::RowId;
 use crate::{LevelOfDetail, MaterialId, Mesh, Model, ModelId, Result, Scene};
 
-/// Models. They stay for the life of the scene.
+/// Models.
 ///
 /// Except through [`add_levels`](Self::add_levels), meshes are welded and reordered for speed, and
 /// get levels of detail unless they bring their own.
@@ -20,20 +23,19 @@ impl Scene {
     /// Adds a model, with its materials, textures and clips.
     pub fn add_model(&mut self, model: &Model) -> Result<ModelId> {
         model.validate()?;
-        let materials: Vec<_> = model
-            .materials
-            .iter()
-            .map(|data| self.import_material(model, data))
-            .collect::<Result<_>>()?;
-        self.add_optimised(
-            Model {
+        self.importing(|scene, imports| {
+            let materials =
+                model.materials.iter().map(|data| scene.import_material(model, data, imports));
+            let materials: Vec<_> = materials.collect::<Result<_>>()?;
+            let shape = Model {
                 parts: model.parts.clone(),
                 lods: model.lods.clone(),
                 animation: model.animation.clone(),
                 ..Model::default()
-            },
-            &materials,
-        )
+            };
+            let id = scene.add_optimised(shape, &materials)?;
+            Ok((id, User::Asset(Asset::Model(id.row()))))
+        })
     }
 
     /// Adds a model of one mesh, which is white and lit unless a batch or instance says otherwise.
@@ -54,26 +56,18 @@ impl Scene {
 
     /// Adds a model of one to eight levels of detail, finest first, exactly as they are.
     pub fn add_levels(&mut self, levels: &[LevelOfDetail<'_>]) -> Result<ModelId> {
-        require(
-            !levels.is_empty() && levels.is_sorted_by(|a, b| a.error <= b.error),
-            "a model needs levels whose errors rise",
-        )?;
-        levels.iter().try_for_each(|level| self.check_parts(&level.parts))?;
-        let keeps_order = self.any_in_order(
-            levels.iter().flat_map(|level| &level.parts).map(|(_, material)| *material),
-        );
-        self.replan();
-        // Commands that are still being recorded may draw what was retired.
-        if !self.retired.is_empty() && self.prepared.get_mut().is_idle() {
-            self.retired.drain(..).rev().for_each(|model| self.geometry.remove(model));
-            self.reshape();
-        }
-        self.geometry.add(levels, keeps_order)
+        self.add_geometry(levels, None)
     }
 
     /// The materials of a model's parts, for instance to give a loaded model a custom shader.
     pub fn materials_of(&self, model: ModelId) -> Result<Vec<MaterialId>> {
-        Ok(self.geometry.model(model)?.materials.clone())
+        Ok(self
+            .geometry
+            .model(model)?
+            .materials
+            .iter()
+            .map(|id| self.materials.id(id.row()))
+            .collect())
     }
 
     /// What optimising a model's meshes did, and how many vertices its seams and hard edges add.
@@ -90,7 +84,7 @@ impl Scene {
     /// Stops drawing a model's instances beyond `distance` from the camera.
     pub fn set_draw_distance(&mut self, model: ModelId, distance: f32) -> Result<()> {
         require(distance >= 0.0, "a draw distance cannot be negative or NaN")?;
-        let index = model.index(self.geometry.models.len())?;
+        let index = self.geometry.models.row(model)?;
         self.geometry.models[index].row.draw_distance = distance;
         self.reshape();
         Ok(())
@@ -112,22 +106,39 @@ impl Scene {
                 error,
                 parts: parts.iter().map(|part| (&part.mesh, materials[part.material])).collect(),
             });
-        let id = self.add_levels(&levels.collect::<Vec<_>>())?;
-        self.geometry.models[id.0 as usize].report = report;
-        if let Some((animation, bounds)) = model.animation.as_ref().zip(model.animated_bounds()) {
-            self.geometry.animate(id, animation, bounds)?;
-        }
+        let clips = model.animation.as_ref().zip(model.animated_bounds());
+        let id = self.add_geometry(&levels.collect::<Vec<_>>(), clips)?;
+        self.geometry.models[id.row()].report = report;
+        Ok(id)
+    }
+
+    fn add_geometry(
+        &mut self,
+        levels: &[LevelOfDetail<'_>],
+        clips: Option<Clips<'_>>,
+    ) -> Result<ModelId> {
+        require(
+            !levels.is_empty() && levels.is_sorted_by(|a, b| a.error <= b.error),
+            "a model needs levels whose errors rise",
+        )?;
+        levels.iter().try_for_each(|level| self.check_parts(&level.parts))?;
+        let materials = || levels.iter().flat_map(|level| &level.parts).map(|(_, id)| *id);
+        self.replan();
+        self.reclaim();
+        let id = self.geometry.add(levels, clips, self.any_in_order(materials()))?;
+        let uses = materials().map(|material| Asset::Material(material.row()));
+        self.hold(User::Asset(Asset::Model(id.row())), uses.collect());
         Ok(id)
     }
 
     fn check_parts(&self, parts: &[(&Mesh, MaterialId)]) -> Result<()> {
         parts.iter().try_for_each(|(mesh, material)| {
-            material.index(self.materials.len()).and(Ok(mesh.validate()?))
+            self.materials.row(*material).and(Ok(mesh.validate()?))
         })
     }
 
     /// Transparent triangles blend in the order that their author gave them, which must stay.
     fn any_in_order(&self, materials: impl IntoIterator<Item = MaterialId>) -> bool {
-        materials.into_iter().any(|id| self.materials[id.0 as usize].needs_sorting())
+        materials.into_iter().any(|id| self.materials[id.row()].needs_sorting())
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::{Field, Layout};
+use crate::{Field, Layout, ModelId};
 
 /// The fields that hold an index into one of the scene's tables.
 const FIELDS: [Field; 2] = [Field::Model, Field::Material];
@@ -25,9 +25,9 @@ impl Bounds {
     #[inline]
     pub fn include(&mut self, layout: &Layout, instance: &[u8]) {
         for (field, [least, greatest]) in FIELDS.into_iter().zip(&mut self.0) {
-            let number = layout
-                .offset(field)
-                .map_or(0, |at| bytemuck::pod_read_unaligned(&instance[at..at + 4]));
+            // Every kind of id holds its number alike.
+            let id = |at: usize| bytemuck::pod_read_unaligned::<ModelId>(&instance[at..at + 4]);
+            let number = layout.offset(field).map_or(0, |at| id(at).number());
             if number != 0 {
                 (*least, *greatest) = (number.min(*least), number.max(*greatest));
             }
@@ -47,6 +47,9 @@ impl Named {
     }
 
     pub fn widen(&self, bounds: Bounds) {
+        if bounds == Bounds::EMPTY {
+            return;
+        }
         for ([least, greatest], [new_least, new_greatest]) in self.0.iter().zip(bounds.0) {
             least.fetch_min(new_least, Ordering::Relaxed);
             greatest.fetch_max(new_greatest, Ordering::Relaxed);

@@ -110,8 +110,10 @@ impl Scene {
         let (mut spans, mut buffers, mut created) = (Vec::new(), Vec::new(), 0u32);
         for (&id, entry) in self.batches.iter().filter(|(_, entry)| entry.source().len > 0) {
             let (models, materials) = (self.geometry.models.len(), self.materials.len());
-            let usual =
-                (entry.settings.model.index(models)?, entry.settings.material.index(materials)?);
+            let usual = (
+                self.geometry.models.row(entry.settings.model)?,
+                self.materials.row(entry.settings.material)?,
+            );
             let named =
                 (entry.named(Field::Model, models), entry.named(Field::Material, materials));
             let found: &Choices = known
@@ -153,7 +155,7 @@ impl Scene {
                 .iter()
                 .for_each(|&group| plan.groups[group as usize].members.push(plan.members.len()));
             let Choices { reach, materials, groups } = found.clone();
-            let (is_static, splats) = (entry.pieces.is_some(), self.splats(entry));
+            let (is_static, splats) = (entry.is_static, self.splats(entry));
             plan.members.push(Member { id, len: span.len, reach, materials, is_static, splats });
             let opaque = groups
                 .iter()
@@ -241,7 +243,7 @@ impl Scene {
         let rows = entries().zip(0..).map(|(entry, id)| {
             let number = keys.partition_point(|key| *key < entry.key);
             plan.groups[number].materials.push(MaterialId(id));
-            entry.row(number as u32)
+            entry.row(self.materials.id(id as usize), number as u32)
         });
         rows.collect()
     }
@@ -272,7 +274,7 @@ impl Scene {
         let placed_once =
             settings.mesh_transform == glam::Mat4::IDENTITY && settings.facing == Facing::Fixed;
         require(
-            entry.pieces.is_none() || placed_once,
+            !entry.is_static || placed_once,
             "a static batch cannot have a mesh transform, or face the camera",
         )?;
         let mut hold = |buffer: &Buffer<u32>| {

@@ -23,7 +23,7 @@ pub(super) struct Prepared {
     pub materials: Table<tables::Material>,
     pub clusters: Clusters,
     copies: HashMap<BatchId, Copy>,
-    users: Readers,
+    pub users: Readers,
     programs: Programs,
     primitives: Primitives,
 }
@@ -48,11 +48,6 @@ impl Prepared {
             programs: Programs::new(gpu),
             primitives: Primitives::new(gpu)?,
         })
-    }
-
-    /// Whether all commands that use the scene have been submitted or dropped.
-    pub fn is_idle(&self) -> bool {
-        !self.users.any_open()
     }
 
     pub fn bytes_uploaded(&self) -> u64 {
@@ -92,6 +87,7 @@ impl Scene {
     /// Records what must happen before any view draws the scene.
     pub(crate) fn prepare(&self, commands: &mut Commands) -> Result<Ready<'_>> {
         self.gpu.require_same(commands.gpu())?;
+        self.upload_waiting()?;
         let mut ready = Ready {
             scene: self,
             plan: Arc::default(),
@@ -127,7 +123,7 @@ impl Ready<'_> {
         self.uses =
             self.plan.uses | tables::flags(&[(tables::uses::LIGHTS, scene.point_lights.is_some())]);
         scene.point_lights.as_ref().map(|lights| address(commands, lights)).transpose()?;
-        prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.textures());
+        prepared.programs.use_textures(&self.plan.data_textures, scene.atlases.arrays());
         commands.recording()?.keep(self.plan.buffers.clone());
         let Scene { geometry, atlases, .. } = scene;
         prepared.spans.lend(commands)?;
@@ -141,9 +137,7 @@ impl Ready<'_> {
         address(commands, geometry.indices.memory.buffer())?;
         address(commands, geometry.positions.memory.buffer())?;
         address(commands, geometry.attributes.memory.buffer())?;
-        address(commands, atlases.regions.memory.buffer())?;
-        address(commands, atlases.levels.memory.buffer())?;
-        Ok(())
+        atlases.lend(commands)
     }
 
     fn copy_textures(&mut self, commands: &mut Commands) -> Result<()> {
@@ -179,7 +173,7 @@ impl Ready<'_> {
             indices: geometry.indices.memory.address(),
             positions: geometry.positions.memory.address(),
             attributes: geometry.attributes.memory.address(),
-            regions: atlases.regions.memory.address(),
+            regions: atlases.regions_address(),
             levels: atlases.levels.memory.address(),
             to_sun: light.to_sun.normalize_or_zero(),
             sun_color: light.sun,
@@ -199,7 +193,7 @@ impl Ready<'_> {
             model_count: geometry.models.len() as u32,
             part_count: geometry.parts.len(),
             material_count: self.scene.materials.len() as u32,
-            region_count: atlases.regions.len(),
+            region_count: atlases.textures.len() as u32,
             slot_count: self.plan.slots,
             layered_count: self.plan.layered,
             opaque_groups: self.plan.opaque_groups as u32,
@@ -270,7 +264,7 @@ impl Ready<'_> {
         let atlases = self
             .scene
             .atlases
-            .textures()
+            .arrays()
             .zip(0..)
             .map(|(texture, bit)| u32::from(texture.is_some()) << bit);
         let data_textures = self.plan.data_textures.len() as u32;

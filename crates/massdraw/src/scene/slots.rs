@@ -3,9 +3,11 @@
 //! An instance never moves, so kernels and handles can keep its index. Removal hides a place and
 //! frees it for a later instance. A batch that was only ever appended to needs none of this.
 
+use std::ops::Range;
+
 use crate::table::Growing;
 use crate::tables::HIDDEN;
-use crate::{Error, Gpu, Result};
+use crate::{Buffer, Error, Gpu, Result};
 
 const FREE: u64 = u64::MAX;
 
@@ -15,7 +17,7 @@ pub(super) struct Slots {
     generations: Vec<u64>,
     /// Per place, `HIDDEN` and its instance's creation number less its index.
     states: Vec<u32>,
-    /// The GPU's copy of `states`.
+    /// The GPU's copy of `states`, but for the edits that wait.
     pub memory: Option<Growing<u32>>,
     free: Vec<u32>,
     /// How far creation numbers have run ahead of the batch's length.
@@ -71,55 +73,53 @@ impl Slots {
         Ok(())
     }
 
-    pub fn set_hidden(&mut self, index: u32, hidden: bool) -> Result<()> {
-        self.set_state(
-            index,
-            self.states[index as usize] & !HIDDEN | if hidden { HIDDEN } else { 0 },
-        )
+    pub fn state(&self, index: u32) -> u32 {
+        self.states[index as usize]
     }
 
-    pub fn remove(&mut self, index: u32) -> Result<()> {
-        self.set_hidden(index, true)?;
+    pub fn set_hidden(&mut self, index: u32, hidden: bool) {
+        self.states[index as usize] = self.state(index) & !HIDDEN | if hidden { HIDDEN } else { 0 };
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.set_hidden(index, true);
         self.generations[index as usize] = FREE;
         self.free.push(index);
-        Ok(())
     }
 
     /// Gives [`next_free`](Self::next_free) to a new instance, which is later than all others.
-    pub fn reuse(&mut self, index: u32, generation: u64) -> Result<()> {
-        if self.reuses as usize > 3 * self.states.len() + 1024 {
-            self.renumber()?;
-        }
-        self.set_state(index, self.states.len() as u32 + self.reuses - index)?;
+    pub fn reuse(&mut self, index: u32, generation: u64) {
+        self.states[index as usize] = self.states.len() as u32 + self.reuses - index;
         self.reuses += 1;
         self.generations[index as usize] = generation;
         self.free.pop();
-        Ok(())
+    }
+
+    /// Whether the creation numbers have grown enough to [renumber](Self::renumber) them.
+    pub fn is_worn(&self) -> bool {
+        self.reuses as usize > 3 * self.states.len() + 1024
     }
 
     /// Closes the gaps in the creation numbers, which keeps them small. They restart from the
-    /// length, so that none is below its index.
-    fn renumber(&mut self) -> Result<()> {
+    /// length, so that none is below its index. No edits may be waiting.
+    pub fn renumber(&mut self) -> Result<()> {
         let len = self.states.len() as u32;
         let mut by_age: Vec<u32> = (0..len).collect();
-        by_age.sort_by_key(|&index| index + (self.states[index as usize] & !HIDDEN));
+        by_age.sort_by_key(|&index| index + (self.state(index) & !HIDDEN));
         let mut states = self.states.clone();
         for (index, number) in by_age.into_iter().zip(len..) {
-            states[index as usize] = states[index as usize] & HIDDEN | (number - index);
+            states[index as usize] = self.state(index) & HIDDEN | (number - index);
         }
-        self.upload(0, &states)?;
+        self.buffer().write(0, &states)?;
         (self.states, self.reuses) = (states, len);
         Ok(())
     }
 
-    fn set_state(&mut self, index: u32, state: u32) -> Result<()> {
-        self.upload(index, &[state])?;
-        self.states[index as usize] = state;
-        Ok(())
+    pub fn write_runs(&self, runs: &[Range<usize>], states: &[u32]) -> Result<()> {
+        Ok(self.buffer().write_ranges(runs, states)?)
     }
 
-    fn upload(&self, first: u32, states: &[u32]) -> Result<()> {
-        let memory = self.memory.as_ref().expect("callers start the states first");
-        Ok(memory.buffer().write(first as usize, states)?)
+    fn buffer(&self) -> &Buffer<u32> {
+        self.memory.as_ref().expect("callers start the states first").buffer()
     }
 }

@@ -140,6 +140,21 @@ impl Store {
         Ok((range.len() * stride) as u64)
     }
 
+    /// Uploads the words of runs of instances, which are in rising order.
+    pub fn write_runs(&self, runs: &[Range<usize>], words: &[u32]) -> Result<()> {
+        let (layout, stride) = (self.source.layout, self.source.stride_words() as usize);
+        Ok(match &self.source.memory {
+            Memory::Buffer(buffer) => {
+                let ranges = runs.iter().map(|run| run.start * stride..run.end * stride);
+                buffer.write_ranges(&ranges.collect::<Vec<_>>(), words)
+            }
+            Memory::Texture(texture) => {
+                let parts = runs.iter().flat_map(|run| rectangles(layout, run.clone()));
+                texture.write_regions(&parts.map(|(_, region)| region).collect::<Vec<_>>(), words)
+            }
+        }?)
+    }
+
     pub fn read<T: Instance>(&self) -> Result<Vec<T>> {
         let (len, words) = (self.source.len as usize, self.source.stride_words() as usize);
         let all = match &self.source.memory {

@@ -65,8 +65,9 @@ mat3 cameraAxes() {
 
 // Samples a texture of the scene's by its id.
 vec4 sampleTexture(uint id, vec2 uv, vec2 dx, vec2 dy) {
-    if (ATLASES == 0 || id == 0 || id >= frame.region_count) return vec4(1.0);
-    return sampleAt(samplingOf(id), uv, dx, dy, false);
+    uint row = ATLASES == 0 ? 0 : rowOf(id, CELL);
+    if (row == 0) return vec4(1.0);
+    return sampleAt(samplingOf(row), uv, dx, dy, false);
 }
 
 #ifdef CUSTOM_MATERIAL

@@ -102,6 +102,8 @@ POINTER(4) restrict readonly buffer Model {
     uint first_clip;
     uint clips;
     uint joints;
+    // Zero while the row is vacant, as in `Material` and `Region`.
+    uint id;
 };
 
 // An animation: for each of its evenly spaced frames, a matrix per joint.
@@ -131,6 +133,7 @@ POINTER(4) restrict readonly buffer Material {
     // Its place in the order of drawing. Materials of one group share pipelines.
     uint group;
     uint shader;
+    uint id;
 };
 const uint UNLIT = 1, CUTOUT = 2, DOUBLE_SIDED = 4, PREMULTIPLIED = 8, ADDITIVE = 16,
     ALPHA_BLENDED = 32, PHYSICAL = 64, BACKDROP = 128;
@@ -142,6 +145,7 @@ POINTER(4) restrict readonly buffer Region {
     uint atlas;
     uint wrap[2];
     uint flags;
+    uint id;
 };
 const uint WRAP_REPEAT = 0, WRAP_MIRROR = 1, WRAP_CLAMP = 2;
 const uint NEAREST = 1, HOLDS_PREMULTIPLIED = 2;
