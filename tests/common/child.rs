@@ -1,4 +1,5 @@
 //! Tests that need an environment of their own.
+#![allow(dead_code, reason = "no one binary uses all of it")]
 
 use std::process::Command;
 
@@ -13,11 +14,16 @@ pub fn is_child() -> bool {
 
 /// Runs the current test again in a process that `prepare` has set up, and fails if that does.
 pub fn run_again(prepare: impl FnOnce(&mut Command) -> &mut Command) -> TestResult {
+    output_of_rerun(prepare).map(drop)
+}
+
+/// Like [`run_again`], and gives what the process printed.
+pub fn output_of_rerun(prepare: impl FnOnce(&mut Command) -> &mut Command) -> TestResult<String> {
     let test = std::thread::current().name().ok_or("the test has no name")?.to_owned();
     let mut command = Command::new(std::env::current_exe()?);
     let output =
         prepare(command.args([&test, "--exact", "--nocapture"]).env(MARK, "1")).output()?;
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && text.contains("1 passed"), "{text}");
-    Ok(())
+    Ok(text)
 }

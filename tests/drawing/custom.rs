@@ -159,6 +159,19 @@ fn variants_can_be_compiled_ahead_of_time() -> TestResult {
 }
 
 #[test]
+fn a_shader_built_only_with_keywords_takes_values_before_its_first_material() -> TestResult {
+    const TEXT: &str = "uniform U { float shift; };
+        void vertex(inout Vertex v, Instance instance) { v.worldOffset.x = shift; }";
+    let bytes = MaterialShader::from_source("test.glsl", TEXT).precompile(&["DRY"])?.to_bytes();
+    by_default(|studio| {
+        let shader = studio.scene.add_shader(MaterialShader::from_bytes(&bytes)?);
+        studio.scene.set_uniform(shader, "shift", 1.0f32)?;
+        assert!(message(studio.scene.set_uniform(shader, "sihft", 1.0f32)).contains("shift"));
+        Ok(())
+    })
+}
+
+#[test]
 fn a_vertex_function_sees_the_meshs_own_space_in_every_kind_of_batch() -> TestResult {
     const TEXT: &str = "
         void vertex(inout Vertex v, Instance instance) {

@@ -98,10 +98,7 @@ fn runaway_includes_and_wrong_files_are_refused() {
         &load(folder.write("big.compute", vec![b' '; (16 << 20) + 1])),
         &["big.compute", "16 MiB"],
     );
-    assert_mentions(
-        &load(folder.write("wide.compute", b"\xff\xfe#\0p\0")),
-        &["wide.compute", "UTF-8"],
-    );
+    assert_mentions(&load(folder.write("wide.compute", b"#\0p\0")), &["wide.compute", "UTF-8"]);
     assert_mentions(&load(folder.write("a.txt", "")), &["a.txt", ".compute"]);
     assert_mentions(&load(folder.write("cut.spv", b"\x03\x02\x23\x07")), &["SPIR-V"]);
     assert_mentions(&load(folder.path("lost.compute")), &["cannot read", "lost.compute"]);

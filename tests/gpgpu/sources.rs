@@ -98,9 +98,10 @@ fn untidy_files_give_what_the_clean_one_gives() -> TestResult {
     let (main, header) =
         (writing("#include \"value.cginc\"", "VALUE"), "// A value\n#define VALUE \\\n 42\n");
     type Change = fn(&str) -> Vec<u8>;
-    let changes: [Change; 9] = [
+    let changes: [Change; 10] = [
         |text| text.into(),
         |text| format!("\u{feff}{text}").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace('\n', "\r").into(),
         |text| text.replace("kernel Main", "kernel Main;").trim_end().into(),

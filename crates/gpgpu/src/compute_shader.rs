@@ -1,8 +1,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
-#[cfg(feature = "compile")]
 use std::sync::Arc;
 
+use massdraw_shader::built::BuiltKernels;
 #[cfg(feature = "compile")]
 use massdraw_shader::compile::{CompileOptions, Source};
 use massdraw_shader::{Error as ShaderError, Shader, WatchedFiles};
@@ -29,6 +29,7 @@ pub struct ComputeShader {
 #[derive(Clone)]
 enum Code {
     Spirv(Shader),
+    Built(Arc<BuiltKernels>),
     #[cfg(feature = "compile")]
     Text(Arc<Source>, Arc<CompileOptions>),
 }
@@ -74,14 +75,19 @@ impl ComputeShader {
 
     /// Takes a SPIR-V binary that still has its names. Its entry point is the one kernel.
     pub fn from_spirv(gpu: &Gpu, bytes: &[u8]) -> Result<Self> {
-        let code = Code::Spirv(Shader::from_spirv(bytes)?);
-        Ok(Self { gpu: gpu.clone(), code, path: None, files: WatchedFiles::default() })
+        Ok(Self::new(gpu, Code::Spirv(Shader::from_spirv(bytes)?)))
+    }
+
+    /// Takes the kernels that a build script compiled, from [`include_built!`](crate::include_built).
+    pub fn from_bytes(gpu: &Gpu, bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(gpu, Code::Built(Arc::new(BuiltKernels::from_bytes(bytes)?))))
     }
 
     /// The names of the kernels, in the file's order. GLSL has one, `main`.
     pub fn kernel_names(&self) -> Vec<&str> {
         match &self.code {
             Code::Spirv(shader) => vec![shader.entry_name()],
+            Code::Built(built) => built.kernels().collect(),
             #[cfg(feature = "compile")]
             Code::Text(source, _) => source.kernels().collect(),
         }
@@ -91,6 +97,7 @@ impl ComputeShader {
     pub fn keywords(&self) -> Vec<&str> {
         match &self.code {
             Code::Spirv(_) => Vec::new(),
+            Code::Built(built) => built.keywords().collect(),
             #[cfg(feature = "compile")]
             Code::Text(source, _) => source.keywords().collect(),
         }
@@ -103,7 +110,10 @@ impl ComputeShader {
 
     #[cfg(feature = "compile")]
     fn of_text(gpu: &Gpu, source: Source, options: &CompileOptions) -> Self {
-        let code = Code::Text(Arc::new(source), Arc::new(options.clone()));
+        Self::new(gpu, Code::Text(Arc::new(source), Arc::new(options.clone())))
+    }
+
+    fn new(gpu: &Gpu, code: Code) -> Self {
         Self { gpu: gpu.clone(), code, path: None, files: WatchedFiles::default() }
     }
 
@@ -126,7 +136,7 @@ impl ComputeShader {
     /// The shader as its file stands now.
     pub(crate) fn read_again(&self) -> Result<Self> {
         match (&self.path, &self.code) {
-            (None, _) => Ok(self.clone()),
+            (None, _) | (_, Code::Built(_)) => Ok(self.clone()),
             (Some(path), Code::Spirv(_)) => Self::load_spirv(&self.gpu, path),
             #[cfg(feature = "compile")]
             (Some(path), Code::Text(_, options)) => Self::load_with(&self.gpu, path, options),
@@ -134,10 +144,6 @@ impl ComputeShader {
     }
 
     /// Compiles a kernel, and adds the files that this read to `files` even if it fails.
-    #[cfg_attr(
-        not(feature = "compile"),
-        expect(unused_variables, reason = "SPIR-V has no keywords")
-    )]
     pub(crate) fn program(
         &self,
         kernel: &str,
@@ -151,6 +157,10 @@ impl ComputeShader {
             }
             Code::Spirv(_) => {
                 Err(ShaderError::unknown("kernel", kernel, self.kernel_names()).into())
+            }
+            Code::Built(built) => {
+                let (shader, globals) = built.variant(kernel, keywords)?;
+                Program::new(&self.gpu, shader, globals)
             }
             #[cfg(feature = "compile")]
             Code::Text(source, options) => {

@@ -15,9 +15,11 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The same calls take GLSL and SPIR-V. Without the default feature `compile` there is only
-//! SPIR-V, and no need for libshaderc.
+//! The same calls take GLSL and SPIR-V. Without the default feature `compile` there is no need
+//! for libshaderc, and kernels come as SPIR-V or from a build script.
 
+#[cfg(feature = "compile")]
+pub mod build;
 mod compute_shader;
 mod counter_buffer;
 mod error;
@@ -41,5 +43,5 @@ pub use massdraw_memory::{
 #[cfg(feature = "compile")]
 pub use massdraw_shader::compile::{CompileError, CompileOptions, Diagnostic};
 pub use massdraw_shader::{
-    Bind, Declaration, DeclarationKind, DiskCache, Scalar, Uniform, UniformShape,
+    Bind, Declaration, DeclarationKind, DiskCache, Scalar, Uniform, UniformShape, include_built,
 };

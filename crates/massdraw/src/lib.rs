@@ -44,6 +44,8 @@ mod view;
 
 pub use camera::{Camera, DepthRange, Projection};
 pub use custom::MaterialShader;
+#[cfg(feature = "compile")]
+pub use custom::build;
 pub use error::{Error, Result};
 pub use ids::{Batch, BatchId, Handle, MaterialId, ModelId, ShaderId, TextureId};
 pub use instances::{
@@ -61,6 +63,7 @@ pub use source::Source;
 pub use view::{DebugView, Raster, Samples, Statistics, View, ViewSettings};
 pub use view::{Found, Hit, Pending, Ray, Touching, Volume};
 
+pub use gpgpu::include_built;
 pub use gpgpu::{self, Buffer, Commands, Format, Gpu, GpuOptions, Texture, TextureDesc};
 pub use massdraw_assets::{self as assets, Image, Mesh, Model, Sheet};
 pub use massdraw_device::Error as DeviceError;

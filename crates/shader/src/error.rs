@@ -16,6 +16,10 @@ pub enum Error {
     BadSpirv(String),
     #[error("the shader has no {what} named `{name}`; it has: {}", list(known))]
     UnknownName { what: &'static str, name: String, known: Vec<String> },
+    #[error("these bytes are not such a shader, as this version builds it; compile it again")]
+    StaleBuild,
+    #[error("`{kernel}` was not built with {chosen:?}, since the build script fixed {fixed:?}")]
+    NotBuilt { kernel: String, chosen: Vec<String>, fixed: Vec<String> },
     #[error("the shader uses `{0}`, which has not been set")]
     Unset(String),
     #[error("`{name}` is {wanted} in the shader, but was given {given}")]

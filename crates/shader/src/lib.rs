@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod bindings;
+pub mod built;
 mod cache;
 #[cfg(feature = "compile")]
 pub mod compile;
@@ -14,6 +15,7 @@ mod editor;
 mod error;
 mod implied_sampler;
 mod interface;
+mod keywords;
 mod load;
 mod needs;
 mod pipeline_cache;

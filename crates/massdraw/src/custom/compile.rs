@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use massdraw_shader::Stage;
-use massdraw_shader::compile::{CompileError, CompileOptions, Diagnostic, Source};
+use massdraw_shader::compile::{CompileError, CompileOptions, Diagnostic, Source, read_text};
+use massdraw_shader::{Stage, WatchedFiles};
 use rayon::prelude::*;
 
-use super::shader::{Keywords, MaterialShader, PROGRAMS};
+use super::shader::{Binaries, Keywords, MaterialShader, PROGRAMS};
 use crate::programs::BuiltIn;
 use crate::{Error, Result};
 
@@ -52,20 +52,29 @@ const FUNCTIONS: [(&str, &str); 3] = [
 ];
 const PROBE: &str = "#version 460\n#include \"lib/functions.glsl\"\n";
 
-/// The user's text, among the headers of these options.
 #[derive(Clone)]
-pub(super) struct Functions(CompileOptions);
+pub(super) struct Functions {
+    /// The user's text is among their headers.
+    options: CompileOptions,
+    /// Those that compiling has read so far.
+    pub includes: WatchedFiles,
+}
 
 impl MaterialShader {
     /// Reads a GLSL file. Its includes are looked for beside it.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, CompileOptions::default())
+    }
+
+    /// Like [`load`](Self::load), with defines, include roots or headers.
+    pub fn load_with(path: impl AsRef<Path>, options: CompileOptions) -> Result<Self> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
-        let bytes = std::fs::read(path).map_err(|cause| Error::MaterialShader {
+        let text = read_text(path).map_err(|cause| Error::MaterialShader {
             name: name.clone(),
             cause: cause.to_string(),
         })?;
-        let options = CompileOptions::default().include_root(path.parent().unwrap_or(path));
-        Ok(Self::from_source_with(&name, &String::from_utf8_lossy(&bytes), options))
+        let options = options.include_root(path.parent().unwrap_or(path));
+        Ok(Self::from_source_with(&name, &text, options))
     }
 
     /// Takes GLSL text. `name` stands in error messages.
@@ -77,7 +86,8 @@ impl MaterialShader {
     pub fn from_source_with(name: &str, text: &str, options: CompileOptions) -> Self {
         let options =
             options.headers(SOURCES).headers(&[(INCLUDED_AS, text)]).define("CUSTOM_MATERIAL", 1);
-        Self { name: name.to_owned(), source: Some(Functions(options)), variants: BTreeMap::new() }
+        let source = Some(Functions { options, includes: WatchedFiles::default() });
+        Self { name: name.to_owned(), source, variants: BTreeMap::new() }
     }
 
     /// Compiles the variant for `keywords` now. It needs no GPU.
@@ -115,7 +125,7 @@ impl MaterialShader {
 }
 
 impl Functions {
-    fn compile(&self, keywords: &Keywords) -> Result<Vec<Vec<u8>>, CompileError> {
+    fn compile(&self, keywords: &Keywords) -> Result<Binaries, CompileError> {
         // Keywords hold only within the user's text, so they cannot disturb the pipeline's own names.
         let (mut before, mut after) = (String::new(), String::new());
         for keyword in keywords {
@@ -131,7 +141,7 @@ impl Functions {
             after += &format!("#undef {keyword}\n");
         }
         let options = self
-            .0
+            .options
             .clone()
             .headers(&[(WRAPPER, &format!("{before}#include \"{INCLUDED_AS}\"\n{after}"))]);
         // GLSL cannot ask whether a function exists, so the compiler is asked: a call to one that
@@ -148,17 +158,26 @@ impl Functions {
             FUNCTIONS.into_par_iter().filter(is_written).map(|(name, _)| name).collect();
         let options =
             written.into_iter().fold(options.clone(), |options, name| options.define(name, 1));
-        PROGRAMS.into_par_iter().map(|program| compile_program(program, &options)).collect()
+        let compile = |program| self.compile_program(program, &options);
+        let binaries: Vec<_> = PROGRAMS.into_par_iter().map(compile).collect::<Result<_, _>>()?;
+        Ok(binaries.try_into().expect("one for each program"))
     }
-}
 
-fn compile_program(program: BuiltIn, options: &CompileOptions) -> Result<Vec<u8>, CompileError> {
-    let (name, text) =
-        SOURCES.iter().find(|(name, _)| *name == program.file()).expect("listed above");
-    let stage = match name.rsplit('.').next() {
-        Some("vert") => Stage::Vertex,
-        Some("frag") => Stage::Fragment,
-        _ => Stage::Compute,
-    };
-    Ok(Source::from_text(name, text)?.compile(stage, options)?.bytes().to_vec())
+    fn compile_program(
+        &self,
+        program: BuiltIn,
+        options: &CompileOptions,
+    ) -> Result<Vec<u8>, CompileError> {
+        let (name, text) =
+            SOURCES.iter().find(|(name, _)| *name == program.file()).expect("listed above");
+        let stage = match name.rsplit('.').next() {
+            Some("vert") => Stage::Vertex,
+            Some("frag") => Stage::Fragment,
+            _ => Stage::Compute,
+        };
+        let source = Source::from_text(name, text)?;
+        let compiled = source.compile(stage, options)?;
+        self.includes.merge(source.files());
+        Ok(compiled.bytes().to_vec())
+    }
 }

@@ -1,6 +1,8 @@
 //! Custom materials: users' functions, compiled into the scene's own pipeline.
 
 #[cfg(feature = "compile")]
+pub mod build;
+#[cfg(feature = "compile")]
 mod compile;
 mod shader;
 
@@ -103,7 +105,9 @@ impl Shaders {
         require(id != ShaderId::NONE, "the built-in shader takes no values by name")?;
         let shader = self.ids.row(id)? - 1;
         if self.variants.iter().all(|it| it.shader != shader) {
-            self.variant(gpu, id, &[])?;
+            // A build script may have left out the variant without keywords.
+            let compiled = self.shaders[shader].shader.variants.keys().next();
+            self.variant(gpu, id, &Vec::from_iter(compiled.into_iter().flatten().cloned()))?;
         }
         let variants = self.variants.iter_mut().filter(|it| it.shader == shader);
         let outcomes: Vec<_> =

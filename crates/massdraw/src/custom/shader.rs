@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use massdraw_shader::Shader;
+use massdraw_shader::{Shader, built};
 
 use crate::programs::BuiltIn;
 use crate::{Error, Result};
@@ -19,70 +19,38 @@ pub(super) const PROGRAMS: [BuiltIn; 6] = [
 const PIPELINE_HASH: &str = include_str!("../../generated/inputs.hash");
 
 pub(super) type Keywords = BTreeSet<String>;
+/// The SPIR-V of each of [`PROGRAMS`].
+pub(super) type Binaries = [Vec<u8>; PROGRAMS.len()];
 
 /// A custom material's vertex, alpha and surface functions, in GLSL.
 ///
 /// `docs/materials.md` says what they see. With the feature `compile` a variant is compiled when a
-/// material first needs it. For a program that ships without shaderc, call `precompile` in a build
-/// script, save [`to_bytes`](Self::to_bytes), and load that with [`from_bytes`](Self::from_bytes).
+/// material first needs it. For a program that ships without shaderc, call `build::material` in a
+/// build script, and load that with [`from_bytes`](Self::from_bytes).
 #[derive(Clone)]
 pub struct MaterialShader {
     pub(super) name: String,
     #[cfg(feature = "compile")]
     pub(super) source: Option<super::compile::Functions>,
-    /// The SPIR-V of each of [`PROGRAMS`].
-    pub(super) variants: BTreeMap<Keywords, Vec<Vec<u8>>>,
+    pub(super) variants: BTreeMap<Keywords, Binaries>,
 }
 
 impl MaterialShader {
     /// The variants that were compiled so far. This is a build product, not a format to keep:
     /// only the same version of massdraw reads it.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut put = |field: &[u8]| {
-            bytes.extend((field.len() as u32).to_le_bytes());
-            bytes.extend(field);
-        };
-        put(PIPELINE_HASH.trim().as_bytes());
-        put(self.name.as_bytes());
-        for (keywords, programs) in &self.variants {
-            put(keywords.iter().map(String::as_str).collect::<Vec<_>>().join(" ").as_bytes());
-            programs.iter().for_each(|spirv| put(spirv));
-        }
-        bytes
+        built::encode(PIPELINE_HASH.trim(), (&self.name, &self.variants))
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
-    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self> {
-        let unusable = || {
-            Error::Invalid(
-                "this compiled material is damaged or from another version of massdraw; compile it again",
-            )
-        };
-        let mut fields = Vec::new();
-        while !bytes.is_empty() {
-            let (len, rest) = bytes.split_first_chunk().ok_or_else(unusable)?;
-            let (field, rest) =
-                rest.split_at_checked(u32::from_le_bytes(*len) as usize).ok_or_else(unusable)?;
-            fields.push(field);
-            bytes = rest;
-        }
-        let [hash, name, variants @ ..] = &fields[..] else { return Err(unusable()) };
-        if *hash != PIPELINE_HASH.trim().as_bytes()
-            || !variants.len().is_multiple_of(1 + PROGRAMS.len())
-        {
-            return Err(unusable());
-        }
-        let variants = variants.chunks(1 + PROGRAMS.len()).map(|fields| {
-            let keywords =
-                String::from_utf8_lossy(fields[0]).split_whitespace().map(str::to_owned).collect();
-            (keywords, fields[1..].iter().map(|spirv| spirv.to_vec()).collect())
-        });
+    /// Takes what a build script compiled, from [`include_built!`](crate::include_built), or what
+    /// [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let (name, variants) = built::decode(PIPELINE_HASH.trim(), bytes)?;
         Ok(Self {
-            name: String::from_utf8_lossy(name).into_owned(),
+            name,
             #[cfg(feature = "compile")]
             source: None,
-            variants: variants.collect(),
+            variants,
         })
     }
 

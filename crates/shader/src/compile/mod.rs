@@ -23,5 +23,6 @@ mod text;
 pub use error::{CompileError, Diagnostic};
 pub use options::CompileOptions;
 pub use source::{Compiled, Language, Source};
+pub use text::read_text;
 
 type Result<T, E = CompileError> = std::result::Result<T, E>;

@@ -9,7 +9,7 @@ use crate::DiskCache;
 #[derive(Debug, Clone, Default)]
 pub struct CompileOptions {
     pub(super) defines: BTreeMap<String, String>,
-    pub(super) keywords: Vec<String>,
+    pub(crate) keywords: Vec<String>,
     pub(super) include_roots: Vec<PathBuf>,
     pub(super) headers: BTreeMap<String, String>,
     pub(super) cache: DiskCache,

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use super::hlsl::{self, Pragmas};
 use super::includes::Includes;
 use super::shaderc::Job;
-use super::{CompileError, CompileOptions, Result, text};
-use crate::{Stage, WatchedFiles};
+use super::{CompileError, CompileOptions, Diagnostic, Result, text};
+use crate::{Stage, WatchedFiles, keywords};
 
 /// A shading language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct Source {
     pub(super) text: String,
     /// `None` for text that came from no file.
     pub(super) path: Option<PathBuf>,
-    pub(super) pragmas: Pragmas,
+    pub(crate) pragmas: Pragmas,
     language: Language,
     watched: WatchedFiles,
 }
@@ -110,21 +110,31 @@ impl Source {
         if self.language == Language::Hlsl && stage != Stage::Compute {
             return Err(CompileError::HlslStage(self.name.clone()));
         }
-        self.compile_entry("main", stage, options)
+        self.compile_entry("main", stage, &self.chosen(options), options)
     }
 
     /// Compiles one of the [`kernels`](Self::kernels).
     pub fn compile_kernel(&self, kernel: &str, options: &CompileOptions) -> Result<Compiled> {
-        self.compile_entry(kernel, Stage::Compute, options)
+        self.compile_entry(kernel, Stage::Compute, &self.chosen(options), options)
     }
 
-    fn compile_entry(
+    /// An error that belongs to no line.
+    pub(crate) fn error(&self, message: impl Into<String>) -> CompileError {
+        Diagnostic { file: self.name.clone(), line: None, message: message.into() }.into()
+    }
+
+    fn chosen(&self, options: &CompileOptions) -> Vec<String> {
+        keywords::chosen(&self.pragmas.keyword_lines, &options.keywords)
+    }
+
+    pub(crate) fn compile_entry(
         &self,
         entry: &str,
         stage: Stage,
+        chosen: &[String],
         options: &CompileOptions,
     ) -> Result<Compiled> {
-        let options = self.pragmas.apply(&self.name, entry, options)?;
+        let options = self.pragmas.apply(&self.name, entry, chosen, options)?;
         options.check_defines()?;
         let includes = Includes::new(self, &options);
         let job =

@@ -7,22 +7,36 @@ use std::path::Path;
 /// The most text in one file, and in all includes of one shader.
 pub const MAX_BYTES: usize = 16 << 20;
 
+/// Reads a file of shader text: UTF-8, or UTF-16 with a byte-order mark, of up to 16 MiB.
+pub fn read_text(path: &Path) -> Result<String> {
+    // Opening a pipe may never return.
+    if !path.metadata()?.is_file() {
+        return Err(Error::other("not a regular file"));
+    }
+    let mut bytes = Vec::new();
+    check_size(File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?)?;
+    // Code is ASCII, so other encodings can only garble comments.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 /// Reads and [`clean`]s a file.
 pub fn read(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    // Code is ASCII, so other encodings can only garble comments.
-    clean(&String::from_utf8_lossy(&bytes))
+    clean(&read_text(path)?)
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_BYTES {
+        let limit = format!("shader text is limited to {} MiB", MAX_BYTES >> 20);
+        return Err(Error::new(ErrorKind::FileTooLarge, limit));
+    }
+    Ok(())
 }
 
 /// Drops a byte-order mark and the words of comments, and ends every line with `\n`.
 ///
 /// A block comment keeps its delimiters and line breaks, since a directive continues across it.
 pub fn clean(text: &str) -> Result<String> {
-    if text.len() > MAX_BYTES {
-        let limit = format!("shader text is limited to {} MiB", MAX_BYTES >> 20);
-        return Err(Error::new(ErrorKind::FileTooLarge, limit));
-    }
+    check_size(text.len())?;
     if text.contains('\0') {
         return Err(Error::new(
             ErrorKind::InvalidData,

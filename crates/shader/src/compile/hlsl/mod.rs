@@ -41,7 +41,7 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
     else {
         let message =
             format!("`#pragma kernel {}` names no function; correct either name", job.entry);
-        return Err(job.includes.diagnostic(MAIN_FILE, None, message).into());
+        return Err(job.includes.source.error(message));
     };
     refusals::check_source(&written, &declared, entry).map_err(refuse)?;
 

@@ -1,5 +1,6 @@
 use crate::compile::text::{self, is_identifier};
 use crate::compile::{CompileError, CompileOptions, Diagnostic, Result};
+use crate::keywords;
 
 /// What a file's `#pragma kernel` and `#pragma multi_compile` lines say.
 ///
@@ -8,8 +9,7 @@ use crate::compile::{CompileError, CompileOptions, Diagnostic, Result};
 pub struct Pragmas {
     /// Each kernel's name, and its defines as `NAME` or `NAME=VALUE`.
     pub kernels: Vec<(String, Vec<String>)>,
-    /// Keywords that exclude each other. The first is the default, and underscores mean none.
-    keyword_sets: Vec<Vec<String>>,
+    pub keyword_lines: Vec<Vec<String>>,
 }
 
 impl Pragmas {
@@ -30,21 +30,22 @@ impl Pragmas {
                 if name.starts_with("shader_feature") && words.len() == 1 {
                     words.insert(0, "_".into());
                 }
-                pragmas.keyword_sets.push(words);
+                pragmas.keyword_lines.push(words);
             }
         }
         Ok(pragmas)
     }
 
     pub fn keywords(&self) -> impl Iterator<Item = &str> {
-        self.keyword_sets.iter().flatten().map(String::as_str).filter(|word| is_keyword(word))
+        keywords::all(&self.keyword_lines)
     }
 
-    /// `options` with the defines of `kernel` and of the chosen keywords.
+    /// `options` with the defines of `kernel` and of the `chosen` keywords.
     pub fn apply(
         &self,
         file: &str,
         kernel: &str,
+        chosen: &[String],
         options: &CompileOptions,
     ) -> Result<CompileOptions> {
         let Some((_, defines)) = self.kernels.iter().find(|(name, _)| name == kernel) else {
@@ -66,20 +67,9 @@ impl Pragmas {
                 known,
             });
         }
-        let chosen = self.keyword_sets.iter().filter_map(|set| {
-            enabled
-                .iter()
-                .rfind(|word| set.contains(word))
-                .or(set.first())
-                .filter(|word| is_keyword(word))
-        });
-        Ok(chosen.chain(defines).fold(options.clone(), |options, define| {
+        Ok(chosen.iter().chain(defines).fold(options.clone(), |options, define| {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));
             options.define(name, value)
         }))
     }
-}
-
-fn is_keyword(word: &str) -> bool {
-    word.contains(|c| c != '_')
 }
