@@ -4,6 +4,7 @@
 mod bench;
 mod build_shaders;
 mod bundle;
+mod check_install;
 mod demo;
 mod files;
 mod prerequisites;
@@ -29,6 +30,8 @@ enum Task {
     BuildShaders(build_shaders::Args),
     /// Make a folder of release binaries that runs on a machine without Rust
     Bundle(bundle::Args),
+    /// Build and run the documentation's programs outside the checkout, from packages and from git
+    CheckInstall,
     /// Install the system packages that building and testing need
     Prerequisites,
 }
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(&args),
         Task::BuildShaders(args) => build_shaders::run(&args),
         Task::Bundle(args) => bundle::run(&args),
+        Task::CheckInstall => check_install::run(),
         Task::Prerequisites => prerequisites::install(prerequisites::FOR_TESTS),
     };
     if let Err(error) = result {

@@ -62,6 +62,12 @@ pub const XZ: Prerequisite = Prerequisite {
     is_present: || system::program("xz").is_some(),
 };
 
+pub const GIT: Prerequisite = Prerequisite {
+    name: "git",
+    debian_packages: &["git"],
+    is_present: || system::program("git").is_some(),
+};
+
 pub const FOR_TESTS: &[Prerequisite] = &[LOADER, DRIVER, SHADERC, VALIDATION, XVFB, X_LIBRARIES];
 
 /// Says which of `needed` are missing, and installs them or fails.

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -7,8 +8,13 @@ use anyhow::{Context, Result, ensure};
 /// The cargo that started us, running a subcommand on this workspace from the caller's folder, so
 /// that relative paths among the caller's arguments keep their meaning.
 pub fn cargo(subcommand: &str) -> Command {
+    cargo_in(&crate::root(), subcommand)
+}
+
+/// Like [`cargo`], on the package in `folder`.
+pub fn cargo_in(folder: &Path, subcommand: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args([subcommand, "--manifest-path"]).arg(crate::root().join("Cargo.toml"));
+    command.args([subcommand, "--manifest-path"]).arg(folder.join("Cargo.toml"));
     command
 }
 
