@@ -17,6 +17,9 @@ pub const TRIANGLES: usize = 1 << 26;
 pub const PLACEMENTS: usize = 1 << 22;
 /// Corners of one concave OBJ polygon, whose triangulation can take quadratic time.
 pub const CONCAVE_CORNERS: usize = 1 << 14;
+/// Triangles that meet in one place. Reordering and simplifying them takes quadratic time, so a mesh
+/// with more, or with several places that cost as much together, is drawn as it is. It is no error.
+pub const CROWDING: usize = 1 << 14;
 /// Levels of detail, besides the full model.
 pub const LODS: usize = 7;
 /// Joints in a model.

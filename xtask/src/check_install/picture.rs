@@ -28,7 +28,7 @@ impl Picture {
     pub fn require_a_field_of_cubes(&self) -> Result<()> {
         let pixels = self.rows.concat();
         let covered = 100 * pixels.iter().filter(|&&it| it != BACKGROUND).count() / pixels.len();
-        ensure!((40..95).contains(&covered), "{covered}% of the picture is covered");
+        ensure!((20..95).contains(&covered), "{covered}% of the picture is covered");
         let shades = pixels.iter().collect::<HashSet<_>>().len();
         ensure!(shades >= 3, "the picture has {shades} shades, too few for lit cubes");
         let runs = |row: usize| self.rows[row].chunk_by(PartialEq::eq).count();

@@ -1,5 +1,6 @@
 //! Images of sRGB colour with straight alpha, or of data.
 
+mod blocks;
 mod coverage;
 mod ktx;
 mod mips;
@@ -121,8 +122,9 @@ impl Image {
     pub fn crop(&self, origin: [u32; 2], size: [u32; 2]) -> Result<Self> {
         self.require_rgba8("cropping")?;
         self.check_rectangle(origin, size)?;
-        let cropped = Self::from_fn(size, |x, y| self.texel(origin[0] + x, origin[1] + y));
-        Ok(Self { format: self.format, ..cropped })
+        let ([x, y], [width, height]) = (origin.map(|it| it as usize), size.map(|it| it as usize));
+        let rows: Vec<_> = (y..y + height).map(|y| &self.row(y)[x..x + width]).collect();
+        Self::new(size, self.format, rows.concat().into_flattened())
     }
 
     /// Writes level 0 of an RGBA8 image.

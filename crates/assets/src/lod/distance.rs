@@ -5,9 +5,11 @@
 //! one triangle of the other. Cuts follow that triangle's edges, which keeps the number of polygons
 //! near the number of triangles, however close the surfaces are.
 
-use glam::Vec3A;
+use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
 
-use super::nearest::{Surface, Triangle, distance_squared, edges, normal};
+use super::lanes::{Vectors, distances};
+use super::nearest::{Found, Surface};
 use crate::Mesh;
 
 /// How far the bound may lie above the greatest distance found. Tighter takes more cuts.
@@ -16,78 +18,124 @@ const SLACK: f32 = 1.1;
 const RESOLUTION: f32 = 1e-4;
 /// A polygon that has been cut this often raises the bound instead.
 const MOST_CUTS: u32 = 48;
+/// Runs of triangles are covered so many at a time, each from the bound that earlier rounds left,
+/// so the result does not depend on the number of threads.
+const RUNS_IN_A_ROUND: usize = 32;
+const RUN_TRIANGLES: usize = 512;
 
-/// No point of either surface is further than this from the other. The meshes must be valid.
-/// It is infinite if just one side has triangles.
-pub(super) fn between<'a>(
-    first: impl IntoIterator<Item = &'a Mesh>,
-    second: impl IntoIterator<Item = &'a Mesh>,
-) -> f32 {
-    let mut sides: [Vec<Triangle>; 2] = [triangles(first), triangles(second)];
-    match sides.each_ref().map(Vec::is_empty) {
-        [true, true] => return 0.0,
-        [false, false] => {}
-        _ => return f32::INFINITY,
-    }
-    // Within a unit of the origin, products neither overflow nor lose the detail.
-    let origin = sides[0][0][0];
-    let corners = sides.iter().flatten().flatten();
-    let reach = corners
-        .fold(f32::MIN_POSITIVE, |reach, &corner| reach.max((corner - origin).abs().max_element()));
-    if !reach.is_finite() {
-        return f32::INFINITY;
-    }
-    sides.iter_mut().flatten().flatten().for_each(|corner| *corner = (*corner - origin) / reach);
-
-    let [first, second] = sides.map(Surface::new);
-    let [least, greatest] = first.bounds();
-    let floor = least.distance(greatest).max(1.0) * RESOLUTION;
-    one_way(&second, &first, one_way(&first, &second, floor)) * reach
+/// A surface that others are measured against.
+pub(super) struct Reference {
+    /// Within a unit of the origin, products neither overflow nor lose the detail.
+    origin: Vec3A,
+    reach: f32,
+    surface: Surface,
 }
 
-fn triangles<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Vec<Triangle> {
-    meshes.into_iter().flat_map(Mesh::triangles).map(|corners| corners.map(Vec3A::from)).collect()
+impl Reference {
+    /// The meshes must be valid, and those that are measured must be within the box around `meshes`
+    /// and `also`, or near it. `None` if there are no triangles, or if that box has no finite size.
+    pub(super) fn new(meshes: &[&Mesh], also: &[&Mesh]) -> Option<Self> {
+        let origin = meshes.iter().flat_map(|mesh| mesh.triangles()).next()?[0];
+        let corners = meshes.iter().chain(also).flat_map(|mesh| mesh.triangles()).flatten();
+        let reach = corners.map(|corner| (corner - origin).abs().max_element());
+        let (origin, reach) = (origin.into(), reach.fold(f32::MIN_POSITIVE, f32::max));
+        let surface = reach.is_finite().then(|| surface(meshes, origin, reach))??;
+        Some(Self { origin, reach, surface })
+    }
+
+    /// No point of either surface is further than this from the other. It is `at_least` so much,
+    /// which saves work, and infinite if the meshes have no triangles.
+    pub(super) fn distance(&self, meshes: &[&Mesh], at_least: f32) -> f32 {
+        let Some(other) = surface(meshes, self.origin, self.reach) else { return f32::INFINITY };
+        let [least, greatest] = self.surface.bounds();
+        let floor = (least.distance(greatest).max(1.0) * RESOLUTION).max(at_least / self.reach);
+        let bound = one_way(&other, &self.surface, one_way(&self.surface, &other, floor));
+        (bound * self.reach).max(at_least)
+    }
+}
+
+/// Like [`Reference::distance`], for any two sets of valid meshes.
+pub(super) fn between(first: &[&Mesh], second: &[&Mesh], at_least: f32) -> f32 {
+    match Reference::new(first, second) {
+        Some(reference) => reference.distance(second, at_least),
+        None if first.iter().chain(second).all(|mesh| mesh.indices.is_empty()) => at_least,
+        None => f32::INFINITY,
+    }
+}
+
+fn surface(meshes: &[&Mesh], origin: Vec3A, reach: f32) -> Option<Surface> {
+    let mut triangles = Vec::with_capacity(meshes.iter().map(|mesh| mesh.triangle_count()).sum());
+    let scaled = |corner| (Vec3A::from(corner) - origin) / reach;
+    for mesh in meshes {
+        triangles.extend(mesh.triangles().map(|[a, b, c]| [scaled(a), scaled(b), scaled(c)]));
+    }
+    (!triangles.is_empty()).then(|| Surface::new(triangles))
 }
 
 /// Raises `bound` until all of `from` is within it of `to`.
 fn one_way(from: &Surface, to: &Surface, bound: f32) -> f32 {
-    let mut cover = Cover { surface: to, near: to.triangles[0], bound };
     // A bound that starts near its final value spares most cuts.
-    for [a, b, c] in from.triangles.iter().step_by(from.triangles.len().div_ceil(64)) {
-        cover.reach((a + b + c) / 3.0);
+    let mut cover = Cover::new(to, bound);
+    for [a, b, c] in from.triangles.iter().step_by(from.triangles.len().div_ceil(256)) {
+        cover.near = cover.reach((a + b + c) / 3.0);
     }
-    for triangle in &from.triangles {
-        cover.polygon(triangle, 0);
-    }
-    cover.bound
+    let runs: Vec<_> = from.triangles.chunks(RUN_TRIANGLES).collect();
+    let rounds = runs.len().div_ceil(RUNS_IN_A_ROUND);
+    (0..rounds).fold(cover.bound, |bound, round| {
+        let covered = runs[round..].par_iter().step_by(rounds).map(|run| {
+            let mut cover = Cover::new(to, bound);
+            run.iter().for_each(|triangle| cover.polygon(triangle, 0));
+            cover.bound
+        });
+        covered.reduce(|| bound, f32::max)
+    })
 }
 
 struct Cover<'a> {
     surface: &'a Surface,
     /// The last triangle found, which often serves the next polygon too.
-    near: Triangle,
+    near: Found<'a>,
     bound: f32,
 }
 
-impl Cover<'_> {
-    /// Raises the bound to reach `point`, and returns the triangle nearest to it.
-    fn reach(&mut self, point: Vec3A) -> Triangle {
-        let nearest = self.surface.nearest(point, self.near);
-        self.bound = self.bound.max(nearest.squared.sqrt() * SLACK);
-        nearest.triangle
+impl<'a> Cover<'a> {
+    fn new(surface: &'a Surface, bound: f32) -> Self {
+        Self { surface, near: surface.any(), bound }
+    }
+
+    /// From up to four points to `near`.
+    #[inline(always)]
+    fn distances_squared(&self, points: &[Vec3A]) -> Vec4 {
+        let [a, b, c] = *self.near.triangle;
+        let triangle = [Vectors::splat(a), Vectors::splat(b), Vectors::splat(c)];
+        let lane = |lane: usize| points[lane.min(points.len() - 1)];
+        distances(Vectors::new([lane(0), lane(1), lane(2), lane(3)]), triangle).0
+    }
+
+    /// The corner that is furthest from `near`, after its squared distance.
+    fn furthest(&self, corners: &[Vec3A]) -> (f32, Vec3A) {
+        corners.chunks(4).fold((0.0, corners[0]), |furthest, some| {
+            let squared = self.distances_squared(some);
+            let lane = squared.max_position();
+            if squared[lane] > furthest.0 { (squared[lane], some[lane]) } else { furthest }
+        })
+    }
+
+    /// Raises the bound to reach `point`, and returns the triangle that is nearest or under it.
+    fn reach(&mut self, point: Vec3A) -> Found<'a> {
+        let (found, squared) = self.surface.nearest(point, self.near, (self.bound / SLACK).powi(2));
+        self.bound = self.bound.max(squared.sqrt() * SLACK);
+        found
     }
 
     fn polygon(&mut self, corners: &[Vec3A], cuts: u32) {
         let limit = self.bound * self.bound;
-        if corners.iter().all(|&corner| distance_squared(corner, &self.near) <= limit) {
+        if corners.chunks(4).all(|some| self.distances_squared(some).max_element() <= limit) {
             return;
         }
         let centre = corners.iter().sum::<Vec3A>() / corners.len() as f32;
         self.near = self.reach(centre);
-        let distances =
-            corners.iter().map(|&corner| (distance_squared(corner, &self.near), corner));
-        let (squared, furthest) =
-            distances.fold((0.0, centre), |a, b| if b.0 > a.0 { b } else { a });
+        let (squared, furthest) = self.furthest(corners);
         if squared.sqrt() <= self.bound || cuts == MOST_CUTS {
             self.bound = self.bound.max(squared.sqrt());
             return;
@@ -105,8 +153,10 @@ impl Cover<'_> {
     fn edge_between(&self, inside: Vec3A, outside: Vec3A) -> Option<(Vec3A, Vec3A)> {
         // A cut right on the edge would leave slivers between neighbouring triangles.
         let margin = self.bound / 4.0;
-        edges(&self.near).into_iter().find_map(|[from, to]| {
-            let outward = (to - from).cross(normal(&self.near)).try_normalize()?;
+        let [a, b, c] = *self.near.triangle;
+        let normal = (b - a).cross(c - a);
+        [[a, b], [b, c], [c, a]].into_iter().find_map(|[from, to]| {
+            let outward = (to - from).cross(normal).try_normalize()?;
             let point = from + outward * margin;
             ((inside - point).dot(outward) < 0.0 && (outside - point).dot(outward) > margin)
                 .then_some((point, outward))

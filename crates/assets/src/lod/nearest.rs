@@ -1,106 +1,149 @@
 //! Finds the triangle nearest to a point.
 
+use std::ops::Range;
+
 use glam::Vec3A;
 
+use super::lanes::{Triangle, Vectors, distances};
+
 const LEAF_TRIANGLES: usize = 4;
+/// A shorter run is not worth handing to another thread.
+const PARALLEL_TRIANGLES: usize = 1 << 14;
 
-pub(super) type Triangle = [Vec3A; 3];
+/// The least and the greatest corner.
+type Bounds = [Vec3A; 2];
 
-/// Triangles in a tree of boxes. Node `n` has children `2n + 1` and `2n + 2`, which halve its run.
+/// Triangles in a full tree of boxes. The root is node 1, and `n` has children `2n` and `2n + 1`.
 pub(super) struct Surface {
     pub(super) triangles: Vec<Triangle>,
-    boxes: Vec<[Vec3A; 2]>,
+    boxes: Vec<Bounds>,
+    /// That of the leaves.
+    depth: u32,
 }
 
-/// A triangle, and its squared distance from a point.
+/// A triangle of a surface.
 #[derive(Clone, Copy)]
-pub(super) struct Nearest {
-    pub(super) triangle: Triangle,
-    pub(super) squared: f32,
+pub(super) struct Found<'a> {
+    pub(super) triangle: &'a Triangle,
+    leaf: usize,
 }
 
 impl Surface {
+    /// There must be a triangle.
     pub(super) fn new(mut triangles: Vec<Triangle>) -> Self {
-        let leaves = triangles.len().div_ceil(LEAF_TRIANGLES).next_power_of_two();
-        let mut boxes = vec![[Vec3A::ZERO; 2]; 2 * leaves];
-        build(&mut triangles, 0, &mut boxes);
-        Self { triangles, boxes }
+        let total = triangles.len();
+        let leaves = total.div_ceil(LEAF_TRIANGLES).next_power_of_two();
+        arrange(&mut triangles, 1, total, leaves);
+        let mut boxes = vec![Bounds::default(); 2 * leaves];
+        for node in (1..2 * leaves).rev() {
+            boxes[node] = if node < leaves {
+                bounds(boxes[2 * node..][..2].as_flattened())
+            } else {
+                bounds(triangles[run(node, total)].as_flattened())
+            };
+        }
+        Self { triangles, boxes, depth: leaves.ilog2() }
     }
 
-    /// The least and the greatest corner.
-    pub(super) fn bounds(&self) -> [Vec3A; 2] {
-        self.boxes[0]
+    pub(super) fn bounds(&self) -> Bounds {
+        self.boxes[1]
     }
 
-    /// A good `guess` shortens the search.
-    pub(super) fn nearest(&self, point: Vec3A, guess: Triangle) -> Nearest {
-        let mut best = Nearest { triangle: guess, squared: distance_squared(point, &guess) };
-        self.search(point, 0, &self.triangles, &mut best);
-        best
+    pub(super) fn any(&self) -> Found<'_> {
+        Found { triangle: &self.triangles[0], leaf: 1 << self.depth }
     }
 
-    fn search(&self, point: Vec3A, node: usize, run: &[Triangle], best: &mut Nearest) {
-        if run.len() <= LEAF_TRIANGLES {
-            for triangle in run {
-                let squared = distance_squared(point, triangle);
-                if squared < best.squared {
-                    *best = Nearest { triangle: *triangle, squared };
-                }
-            }
-            return;
+    /// The nearest triangle and its squared distance, or else one that lies right under the point
+    /// at a squared distance that is `near_enough`. The search spreads out from `guess`.
+    pub(super) fn nearest<'a>(
+        &'a self,
+        point: Vec3A,
+        guess: Found<'a>,
+        near_enough: f32,
+    ) -> (Found<'a>, f32) {
+        let squared = f32::INFINITY;
+        let mut search = Search { surface: self, point, near_enough, best: guess, squared };
+        let mut is_done = search.leaf(guess.leaf);
+        let mut node = guess.leaf;
+        while node > 1 && !is_done {
+            is_done = search.tree(node ^ 1, search.to_box(node ^ 1));
+            node /= 2;
         }
-        let (left, right) = run.split_at(run.len() / 2);
-        let mut children = [(2 * node + 1, left), (2 * node + 2, right)].map(|(child, run)| {
-            let [least, greatest] = self.boxes[child];
-            (point.distance_squared(point.max(least).min(greatest)), child, run)
-        });
-        if children[1].0 < children[0].0 {
-            children.swap(0, 1);
-        }
-        for (squared, child, run) in children {
-            if squared < best.squared {
-                self.search(point, child, run, best);
-            }
-        }
+        (search.best, search.squared)
     }
 }
 
-fn build(run: &mut [Triangle], node: usize, boxes: &mut [[Vec3A; 2]]) {
+/// Its steps say whether they found a triangle that is near enough.
+struct Search<'a> {
+    surface: &'a Surface,
+    point: Vec3A,
+    near_enough: f32,
+    best: Found<'a>,
+    squared: f32,
+}
+
+impl Search<'_> {
+    fn to_box(&self, node: usize) -> f32 {
+        let [least, greatest] = self.surface.boxes[node];
+        self.point.distance_squared(self.point.max(least).min(greatest))
+    }
+
+    #[inline]
+    fn tree(&mut self, node: usize, to_box: f32) -> bool {
+        to_box < self.squared
+            && if node >> self.surface.depth == 1 { self.leaf(node) } else { self.children(node) }
+    }
+
+    fn children(&mut self, node: usize) -> bool {
+        let to_boxes = [self.to_box(2 * node), self.to_box(2 * node + 1)];
+        let near = usize::from(to_boxes[1] < to_boxes[0]);
+        self.tree(2 * node + near, to_boxes[near])
+            || self.tree(2 * node + 1 - near, to_boxes[1 - near])
+    }
+
+    fn leaf(&mut self, leaf: usize) -> bool {
+        let run = &self.surface.triangles[run(leaf, self.surface.triangles.len())];
+        let lane = |lane: usize| &run[lane.min(run.len() - 1)];
+        let corner = |i: usize| Vectors::new([lane(0)[i], lane(1)[i], lane(2)[i], lane(3)[i]]);
+        let (squared, is_over_face) =
+            distances(Vectors::splat(self.point), [corner(0), corner(1), corner(2)]);
+        if squared.min_element() >= self.squared {
+            return false;
+        }
+        let nearest = squared.min_position();
+        (self.best, self.squared) = (Found { triangle: lane(nearest), leaf }, squared[nearest]);
+        is_over_face.test(nearest) && self.squared <= self.near_enough
+    }
+}
+
+/// A node's share of `total` triangles.
+fn run(node: usize, total: usize) -> Range<usize> {
+    let depth = node.ilog2();
+    let index = node - (1 << depth);
+    (index * total) >> depth..((index + 1) * total) >> depth
+}
+
+/// Orders a node's triangles so that its children part them across their longest side.
+fn arrange(triangles: &mut [Triangle], node: usize, total: usize, leaves: usize) {
+    if node >= leaves {
+        return;
+    }
+    let [least, greatest] = bounds(triangles.as_flattened());
+    let (axis, middle) = ((greatest - least).max_position(), run(2 * node, total).len());
+    let key = |[a, b, c]: &Triangle| a[axis] + b[axis] + c[axis];
+    triangles.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
+    let is_long = triangles.len() >= PARALLEL_TRIANGLES;
+    let (left, right) = triangles.split_at_mut(middle);
+    let mut left = || arrange(left, 2 * node, total, leaves);
+    let mut right = || arrange(right, 2 * node + 1, total, leaves);
+    if is_long {
+        rayon::join(left, right)
+    } else {
+        (left(), right())
+    };
+}
+
+fn bounds(points: &[Vec3A]) -> Bounds {
     let empty = [Vec3A::INFINITY, Vec3A::NEG_INFINITY];
-    let [least, greatest] =
-        run.as_flattened().iter().fold(empty, |[a, b], &corner| [a.min(corner), b.max(corner)]);
-    boxes[node] = [least, greatest];
-    if run.len() > LEAF_TRIANGLES {
-        let (axis, middle) = ((greatest - least).max_position(), run.len() / 2);
-        let key = |[a, b, c]: &Triangle| a[axis] + b[axis] + c[axis];
-        run.select_nth_unstable_by(middle, |a, b| key(a).total_cmp(&key(b)));
-        let (left, right) = run.split_at_mut(middle);
-        build(left, 2 * node + 1, boxes);
-        build(right, 2 * node + 2, boxes);
-    }
-}
-
-pub(super) fn edges(&[a, b, c]: &Triangle) -> [[Vec3A; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
-}
-
-pub(super) fn normal(&[a, b, c]: &Triangle) -> Vec3A {
-    (b - a).cross(c - a)
-}
-
-pub(super) fn distance_squared(point: Vec3A, triangle: &Triangle) -> f32 {
-    let normal = normal(triangle);
-    let mut to_edges = f32::INFINITY;
-    for [from, to] in edges(triangle) {
-        let (edge, offset) = (to - from, point - from);
-        // Holds for every edge of a triangle without area, which has only its edges.
-        if edge.cross(offset).dot(normal) <= 0.0 {
-            let along = offset.dot(edge) / edge.length_squared().max(f32::MIN_POSITIVE);
-            to_edges = to_edges.min(offset.distance_squared(edge * along.clamp(0.0, 1.0)));
-        }
-    }
-    if to_edges.is_finite() {
-        return to_edges;
-    }
-    (point - triangle[0]).dot(normal.normalize_or(Vec3A::X)).powi(2)
+    points.iter().fold(empty, |[least, greatest], &it| [least.min(it), greatest.max(it)])
 }

@@ -23,17 +23,19 @@ const NORMAL_WEIGHT: f32 = 0.5;
 /// UVs that point into a palette cover no area, and would otherwise weigh without limit.
 const MOST_UV_WEIGHT: f32 = 100.0;
 
-pub(super) struct Simplifier<'a> {
-    parts: &'a [Part],
+pub(super) struct Simplifier {
     whole: Whole,
     attributes: Vec<[f32; ATTRIBUTES]>,
+    /// Whether each attribute differs between any two vertices. The others would only cost time.
+    varies: [bool; ATTRIBUTES],
     seams: Vec<SimplifyVertex>,
     uv_area: f32,
+    is_crowded: bool,
 }
 
-impl<'a> Simplifier<'a> {
+impl Simplifier {
     /// The parts must be those of a valid model.
-    pub(super) fn new(parts: &'a [Part], materials: &[MaterialData]) -> Self {
+    pub(super) fn new(parts: &[Part], materials: &[MaterialData]) -> Self {
         let whole = Whole::join(parts);
         let mesh = &whole.mesh;
         let uv = |vertex: usize| mesh.uvs.get(vertex).copied().unwrap_or_default();
@@ -55,13 +57,26 @@ impl<'a> Simplifier<'a> {
             let [a, b, c] = triangle.map(|vertex| uv(vertex as usize));
             f64::from((b - a).perp_dot(c - a).abs()) / 2.0
         });
-        let (attributes, uv_area) = (attributes.collect(), uv_areas.sum::<f64>() as f32);
-        Self { parts, seams: seams(&whole), whole, attributes, uv_area }
+        let attributes: Vec<[f32; ATTRIBUTES]> = attributes.collect();
+        let varies = std::array::from_fn(|i| attributes.iter().any(|it| it[i] != attributes[0][i]));
+        let uv_area = uv_areas.sum::<f64>() as f32;
+        let places = mesh.places();
+        let (seams, is_crowded) = (seams(&whole, &places), mesh.is_crowded(&places));
+        Self { whole, attributes, varies, seams, uv_area, is_crowded }
     }
 
     /// Aims for `target` triangles. Also returns `meshopt`'s estimate of the error in model units,
-    /// which counts a change of shading by the size of the patch that it covers.
-    pub(super) fn run(&self, method: Method, target: usize) -> (Vec<Part>, f32) {
+    /// which counts a change of shading by the size of the patch that it covers. `parts` are those that
+    /// this was made of. `None` if they are too crowded.
+    pub(super) fn run(
+        &self,
+        parts: &[Part],
+        method: Method,
+        target: usize,
+    ) -> Option<(Vec<Part>, f32)> {
+        if self.is_crowded {
+            return None;
+        }
         let mesh = &self.whole.mesh;
         let (positions, index_count) = (mesh.adapter(), (3 * target).min(mesh.indices.len()));
         let mut error = 0.0;
@@ -74,8 +89,9 @@ impl<'a> Simplifier<'a> {
             let uv_weight = (target as f32 / self.uv_area).sqrt().min(MOST_UV_WEIGHT);
             let mut weights = [1.0; ATTRIBUTES];
             weights[..3].fill(NORMAL_WEIGHT);
-            weights[7..9].fill(if mesh.uvs.is_empty() { 0.0 } else { uv_weight });
-            weights[9..].fill(if mesh.joints.is_empty() { 0.0 } else { 1.0 });
+            weights[7..9].fill(uv_weight);
+            let weights: [f32; ATTRIBUTES] =
+                std::array::from_fn(|i| if self.varies[i] { weights[i] } else { 0.0 });
 
             let mut options = SimplifyOptions::Permissive
                 | SimplifyOptions::ErrorAbsolute
@@ -95,7 +111,7 @@ impl<'a> Simplifier<'a> {
                 Some(&mut error),
             )
         };
-        (self.whole.split(&indices, self.parts), error)
+        Some((self.whole.split(&indices, parts), error))
     }
 }
 
@@ -108,7 +124,7 @@ fn skin_code(joints: [u16; 4], weights: Vec4) -> Vec3 {
 }
 
 /// Marks the vertices that share a position with one of another part, or of other UVs or joints.
-fn seams(Whole { mesh, owners }: &Whole) -> Vec<SimplifyVertex> {
+fn seams(Whole { mesh, owners }: &Whole, places: &[u32]) -> Vec<SimplifyVertex> {
     let chart = |vertex| {
         (
             owners[vertex],
@@ -117,7 +133,6 @@ fn seams(Whole { mesh, owners }: &Whole) -> Vec<SimplifyVertex> {
             mesh.joints.get(vertex),
         )
     };
-    let firsts = meshopt::generate_position_remap(&mesh.adapter());
     let flag = |(vertex, first): (usize, u32)| {
         if chart(vertex) == chart(first as usize) {
             SimplifyVertex::None
@@ -125,5 +140,5 @@ fn seams(Whole { mesh, owners }: &Whole) -> Vec<SimplifyVertex> {
             SimplifyVertex::Protect
         }
     };
-    firsts.into_iter().enumerate().map(flag).collect()
+    places.iter().copied().enumerate().map(flag).collect()
 }

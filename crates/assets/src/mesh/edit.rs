@@ -104,7 +104,7 @@ fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 /// An absent attribute stays absent.
-fn gather<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+pub(crate) fn gather<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
     indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
 }
 

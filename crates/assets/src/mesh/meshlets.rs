@@ -1,6 +1,7 @@
 //! Runs of triangles that are culled together.
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::{Mesh, bounds};
 
@@ -46,15 +47,19 @@ impl Mesh {
         }
         // Seams and hard edges would hide neighbours, and fill a meshlet's vertices early.
         let positions = self.adapter();
-        let places = meshopt::generate_position_remap(&positions);
+        let places = self.places();
         let joined: Vec<u32> = self.indices.iter().map(|&index| places[index as usize]).collect();
-        let built = meshopt::build_meshlets(
-            &joined,
-            &positions,
-            MOST_POSITIONS,
-            MOST_TRIANGLES,
-            CONE_WEIGHT,
-        );
+        let built = if self.is_crowded(&places) {
+            meshopt::build_meshlets_scan(&joined, places.len(), MOST_POSITIONS, MOST_TRIANGLES)
+        } else {
+            meshopt::build_meshlets(
+                &joined,
+                &positions,
+                MOST_POSITIONS,
+                MOST_TRIANGLES,
+                CONE_WEIGHT,
+            )
+        };
 
         let (mut meshlets, mut ordered) = (Vec::new(), Vec::with_capacity(joined.len()));
         for meshlet in built.iter() {
@@ -88,6 +93,6 @@ impl Mesh {
 fn sorted_triangles(indices: &[u32]) -> Vec<([u32; 3], usize)> {
     let least_turn = |&[a, b, c]: &[u32; 3]| [a, b, c].min([b, c, a]).min([c, a, b]);
     let mut triangles: Vec<_> = indices.as_chunks().0.iter().map(least_turn).zip(0..).collect();
-    triangles.sort_unstable();
+    triangles.par_sort_unstable();
     triangles
 }

@@ -8,6 +8,7 @@ mod unwrap;
 
 use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
+pub(crate) use self::edit::gather;
 pub use self::meshlets::Meshlet;
 pub use self::optimise::MeshReport;
 use crate::error::{Result, ensure};
@@ -39,12 +40,6 @@ impl Mesh {
     /// A flat-shaded mesh. Nothing is checked until [`Self::validate`].
     pub fn new(positions: &[Vec3], indices: &[u32]) -> Self {
         Self { positions: positions.to_vec(), indices: indices.to_vec(), ..Self::default() }
-    }
-
-    /// Sets a normal for each position.
-    #[must_use]
-    pub fn with_normals(self, normals: &[Vec3]) -> Self {
-        Self { normals: normals.to_vec(), ..self }
     }
 
     /// Sets a UV for each position.

@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 use meshopt::{VertexDataAdapter, VertexStream};
 
 use super::Mesh;
+use crate::limits;
 
 /// How much worse the vertex cache may do for the sake of less overdraw.
 const CACHE_ALLOWANCE: f32 = 1.05;
@@ -69,7 +70,7 @@ impl Mesh {
     #[must_use]
     pub fn optimised(&self) -> (Mesh, MeshReport) {
         let (mut mesh, report) = self.welded();
-        if report.triangles > 0 {
+        if report.triangles > 0 && !mesh.is_crowded(&Vec::from_iter(0..report.vertices as u32)) {
             let mut indices = meshopt::optimize_vertex_cache(&mesh.indices, mesh.positions.len());
             meshopt::optimize_overdraw_in_place(&mut indices, &mesh.adapter(), CACHE_ALLOWANCE);
             mesh = mesh.subset(&indices);
@@ -119,6 +120,21 @@ impl Mesh {
             .expect("positions are whole vectors")
     }
 
+    /// For each vertex, the first with its position. Unlike a comparison of bytes, it takes -0 for 0.
+    pub(crate) fn places(&self) -> Vec<u32> {
+        meshopt::generate_position_remap(&self.adapter())
+    }
+
+    /// Whether a valid mesh, whose vertices are in these `places`, is past [`limits::CROWDING`].
+    pub(crate) fn is_crowded(&self, places: &[u32]) -> bool {
+        /// A place with up to this many triangles costs little more than the rest of their work.
+        const FREE: usize = 512;
+        let mut counts = vec![0_u32; places.len()];
+        self.indices.iter().for_each(|&index| counts[places[index as usize] as usize] += 1);
+        let crowds = counts.iter().map(|&count| count as usize).filter(|&count| count > FREE);
+        crowds.map(|count| count * count).sum::<usize>() > limits::CROWDING.pow(2)
+    }
+
     /// Corners in one place can still part, if different joints move them, or if a vertex function
     /// tells them apart.
     fn is_degenerate(&self, [a, b, c]: [u32; 3]) -> bool {
@@ -140,9 +156,7 @@ struct Classes<'a> {
 
 impl<'a> Classes<'a> {
     fn by_position(mesh: &Mesh, indices: &'a [u32]) -> Self {
-        // Unlike a comparison of bytes, this takes -0 for 0.
-        let places = meshopt::generate_position_remap(&mesh.adapter());
-        let (count, of_vertex) = meshopt::generate_vertex_remap(&places, Some(indices));
+        let (count, of_vertex) = meshopt::generate_vertex_remap(&mesh.places(), Some(indices));
         Self { indices, of_vertex, count }
     }
 

@@ -173,7 +173,7 @@ fn faults_name_the_file_the_line_and_the_cause() {
         ("vt 0 0\nf 1/-9 2/1 3/1", "line 5: index -9"),
         ("vt 0 0\nf 1/1 2/1 3", "line 5: only some corners"),
         ("f 1 2 x", "line 4: `x`"),
-        ("f 1 \\\n2 3\nv 1,5 0 0", "line 6: position parse error in `v 1,5 0 0`"),
+        ("f 1 \\\n2 3\nv 1,5 0 0", "line 6: `1,5` is no number"),
         ("v 1 2", "line 4"),
         ("v nan 0 0\nf 1 2 3 4", "NaN"),
         ("l 1 2", "no triangles, only lines"),

@@ -5,6 +5,7 @@ mod mtl;
 mod polygon;
 mod statements;
 mod texture_map;
+mod tidied;
 
 use std::path::{Path, PathBuf};
 

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use glam::Vec3;
 
 use super::Builder;
-use super::statements::{Tidied, join_continued_lines, statements};
+use super::statements::{join_continued_lines, statements};
 use super::texture_map::TextureMap;
+use super::tidied::Tidied;
 use crate::error::{Error, Result, in_file};
 use crate::{AlphaMode, Image, MaterialData, TextureRef, file};
 
@@ -83,7 +84,7 @@ fn parse(text: &str) -> Result<Vec<tobj::Material>> {
             _ => {}
         }
     }
-    Ok(tidied.parse(|reader| tobj::load_mtl_buf(reader))?.0)
+    tidied.parse()
 }
 
 fn convert(
