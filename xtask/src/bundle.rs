@@ -7,13 +7,16 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::prerequisites::{self, LOADER, SHADERC, VALIDATION, XZ};
-use crate::{files, process, system, test};
+use crate::{bench, files, process, system, test};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Add the integration tests, to be run as `./run tests/NAME`
     #[arg(long)]
     tests: bool,
+    /// Add the benchmark's peers, to be run as `./run bench --peers`
+    #[arg(long)]
+    peers: bool,
     /// Bundle this example in place of all; may be repeated
     #[arg(long = "example", value_name = "NAME")]
     examples: Vec<String>,
@@ -33,6 +36,10 @@ pub fn run(args: &Args) -> Result<()> {
         files::create_parent(&stripped)?;
         process::run(Command::new("strip").arg("-o").arg(stripped).arg(executable))?;
     }
+    if args.peers {
+        let source = crate::root().join(bench::CUDA_PEER);
+        files::copy(&source, &staging.path().join("bin/cub-peer.cu"))?;
+    }
     stage_libraries(staging.path())?;
     pack(staging.path(), &out.join("programs.tar.xz"))?;
 
@@ -50,14 +57,22 @@ pub fn run(args: &Args) -> Result<()> {
 /// Each program's name in the bundle, and where cargo put it.
 fn build_programs(args: &Args) -> Result<Vec<(String, PathBuf)>> {
     let mut command = process::cargo("build");
-    command.args(["--release", "--message-format=json-render-diagnostics"]);
     command.args(["--package=massdraw-workspace", "--package=massdraw-bench", "--bin=bench"]);
     command.args(args.examples.iter().flat_map(|name| ["--example", name]));
     command.args(args.examples.is_empty().then_some("--examples"));
     command.args(args.tests.then_some("--test=*"));
+    let mut programs = build_release(&mut command)?;
+    if args.peers {
+        programs.extend(bench::build_peers()?);
+    }
+    Ok(programs)
+}
 
+/// Runs a `cargo build` for speed, and gives the name and the place of each program that it made.
+pub fn build_release(command: &mut Command) -> Result<Vec<(String, PathBuf)>> {
+    command.args(["--release", "--message-format=json-render-diagnostics"]);
     let mut programs = Vec::new();
-    for line in process::output(&mut command)?.lines() {
+    for line in process::output(command)?.lines() {
         let message: Value = serde_json::from_str(line)?;
         let target = &message["target"];
         if let (Some(name), Some(executable)) =
@@ -67,7 +82,7 @@ fn build_programs(args: &Args) -> Result<Vec<(String, PathBuf)>> {
             programs.push((format!("{folder}{name}"), executable.into()));
         }
     }
-    ensure!(!programs.is_empty(), "there is no example to bundle");
+    ensure!(!programs.is_empty(), "{command:?} made no program");
     Ok(programs)
 }
 

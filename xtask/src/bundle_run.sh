@@ -16,7 +16,7 @@ fi
 
 if [ ! -f "$unpacked/bin/${1:-}" ]; then
     echo "usage: $0 PROGRAM [ARGUMENT]..., where PROGRAM is one of:" >&2
-    find "$unpacked/bin" -type f -printf '  %P\n' | sort >&2
+    find "$unpacked/bin" -type f -perm -u+x -printf '  %P\n' | sort >&2
     exit 2
 fi
 program=$unpacked/bin/$1

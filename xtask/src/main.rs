@@ -24,7 +24,7 @@ enum Task {
     Demo(demo::Args),
     /// Check the generated shaders, then run every test
     Test(test::Args),
-    /// Time scenes, dispatches and transfers
+    /// Time massdraw, and with --peers the alternatives to it
     Bench(bench::Args),
     /// Compile shaders/ into each crate's generated/ folder
     BuildShaders(build_shaders::Args),

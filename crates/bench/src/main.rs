@@ -1,108 +1,85 @@
-//! Times massdraw on a set of scenes. `docs/performance.md` gives the method and the figures.
+//! Times massdraw and its peers. `docs/performance.md` gives the method and the figures.
+//!
+//! The `driver` starts a process for each trial: a peer, or this program with `--trial`.
 
-mod measure;
+mod catalogue;
+mod driver;
+mod features;
+mod frames;
+mod primitives;
+mod report;
 mod scenes;
 mod transfers;
+mod trial;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use bench_shared::Trial;
 use clap::Parser;
-use massdraw::{Gpu, Raster, Storage, ViewSettings};
-
-use crate::scenes::SCENES;
-use crate::transfers::TRANSFERS;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A way of drawing a scene: its name, where it keeps instances, and what it changes in the view.
-type Contender = (&'static str, Storage, fn(&mut ViewSettings));
-
-const CONTENDERS: &[Contender] = &[
-    ("massdraw", Storage::Buffer, |_| {}),
-    ("massdraw-texture", Storage::Texture, |_| {}),
-    ("massdraw-hardware", Storage::Buffer, |it| it.raster = Raster::Hardware),
-    ("massdraw-compute", Storage::Buffer, |it| it.raster = Raster::Compute),
-    ("massdraw-no-occlusion", Storage::Buffer, |it| it.occlusion_culling = false),
-    ("massdraw-no-lod", Storage::Buffer, |it| it.lod_error = 0.0),
-];
-
-/// Times scenes at 1920x1080.
+/// Times massdraw, and with --peers the alternatives to it.
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes, each as NAME or NAME:COUNT[,COUNT...]. All of them at their usual counts by default.
-    scenes: Vec<String>,
-    /// What else to time besides the defaults, such as `hardware,texture`.
+    /// Suites (drawing, transfers, primitives, features) or scenes, each scene as NAME or
+    /// NAME:COUNT[,COUNT...]. Everything by default.
+    #[arg(value_name = "SUITE|SCENE")]
+    wanted: Vec<String>,
+    /// Times Bevy, wgpu, Lampshade and CUB too, each under several settings, and keeps the best.
+    #[arg(long)]
+    peers: bool,
+    /// Tries only the settings that a peer last won with.
+    #[arg(long, requires = "peers")]
+    quick: bool,
+    /// Tries these settings of a peer in place of its own, such as `gpu-culling+occlusion,default`.
+    #[arg(long, value_delimiter = ',', requires = "peers", conflicts_with = "quick")]
+    settings: Vec<String>,
+    /// More ways to time massdraw: hardware, compute, texture, no-occlusion, no-lod, gpu-count.
     #[arg(long, value_delimiter = ',')]
     also: Vec<String>,
-    /// Where to write the rows as JSON.
+    /// Times only these of the contenders, such as `massdraw,bevy`.
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Lowers every larger count to this, for a small device.
+    #[arg(long, value_name = "COUNT")]
+    at_most: Option<std::num::NonZeroUsize>,
+    /// Gives every trial an empty cache of shaders and pipelines, not just the first.
     #[arg(long)]
-    json: Option<PathBuf>,
-    /// A folder for a picture of each row.
-    #[arg(long)]
-    pictures: Option<PathBuf>,
+    cold: bool,
+    /// After how long a trial that has finished no further row is ended.
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    time_limit: u64,
     /// Prints each row whole, with the GPU time of each pass.
     #[arg(long)]
     passes: bool,
+    /// Where to save a picture of each row that draws.
+    #[arg(long, value_name = "FOLDER")]
+    pictures: Option<PathBuf>,
+    /// Takes the rows from these files, and times nothing.
+    #[arg(long, value_name = "JSON", num_args = 1.., conflicts_with_all = ["wanted", "peers"])]
+    from: Vec<PathBuf>,
+    #[command(flatten)]
+    files: report::Files,
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    let outcome = if std::env::args_os().nth(1).is_some_and(|it| it == trial::FLAG) {
+        trial::run(&Trial::parse_from(std::env::args_os().skip(1)))
+    } else {
+        run(&Arguments::parse()).map(|()| ExitCode::SUCCESS)
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::FAILURE
+    })
 }
 
 fn run(arguments: &Arguments) -> Result {
-    let mut contenders = vec![&CONTENDERS[0]];
-    for name in &arguments.also {
-        let found = CONTENDERS.iter().find(|it| it.0.strip_prefix("massdraw-") == Some(name));
-        contenders.push(found.ok_or_else(|| format!("no contender massdraw-{name}"))?);
+    if arguments.from.is_empty() {
+        return driver::run(arguments);
     }
-    let usual = || {
-        SCENES.iter().map(|it| (it.name, it.counts)).chain(TRANSFERS.iter().map(|it| (it.0, it.1)))
-    };
-    let all: Vec<_> = usual().map(|(name, _)| name.to_owned()).collect();
-    let (gpu, mut rows) = (Gpu::new()?, Vec::new());
-    let mut report = |mut row: serde_json::Value, scene: &str, count: usize, contender: &str| {
-        let [ms, p99, cpu] = ["ms", "p99_ms", "cpu_ms"].map(|key| row[key].to_string());
-        println!("{scene:<16} {count:>10} {contender:<22} {ms:>8} ms  p99 {p99:>8}  cpu {cpu:>6}");
-        if arguments.passes {
-            println!("    {row}");
-        }
-        (row["device"], row["scene"]) = (gpu.adapter().name.as_str().into(), scene.into());
-        (row["instances"], row["contender"]) = (count.into(), contender.into());
-        rows.push(row);
-    };
-    for wanted in if arguments.scenes.is_empty() { &all } else { &arguments.scenes } {
-        let (name, counts) = wanted
-            .split_once(':')
-            .map_or((&wanted[..], None), |(name, counts)| (name, Some(counts)));
-        let (_, usual) = usual()
-            .find(|it| it.0 == name)
-            .ok_or_else(|| format!("no scene {name}; there are {all:?}"))?;
-        for count in
-            counts.map_or(Ok(usual.to_vec()), |it| it.split(',').map(str::parse).collect())?
-        {
-            if let Some((.., build)) = TRANSFERS.iter().find(|it| it.0 == name) {
-                report(measure::rounds(build(&gpu, count)?)?, name, count, CONTENDERS[0].0);
-            }
-            let Some(scene) = SCENES.iter().find(|it| it.name == name) else { continue };
-            for &&(contender, storage, configure) in &contenders {
-                let (row, picture) =
-                    measure::frames(&gpu, |it| (scene.build)(it, storage, count), configure)?;
-                report(row, name, count, contender);
-                if let Some(folder) = &arguments.pictures {
-                    picture.save_png(folder.join(format!("{name}-{count}-{contender}.png")))?;
-                }
-            }
-        }
-    }
-    if let Some(path) = &arguments.json {
-        std::fs::write(path, serde_json::to_string_pretty(&rows)?)?;
-    }
-    Ok(())
+    let rows = arguments.from.iter().map(|path| report::read(path)).collect::<Result<Vec<_>>>()?;
+    arguments.files.write(&rows.concat())
 }

@@ -6,18 +6,14 @@ use massdraw::gpgpu::ComputeShader;
 use massdraw::{Buffer, Gpu};
 
 use crate::Result;
+use crate::catalogue::{Benchmark, Round, Work};
 
-/// Does the work once, to the end, and returns when it was submitted.
-pub type Round = Box<dyn FnMut() -> Result<Instant>>;
-pub type Build = fn(&Gpu, usize) -> Result<Round>;
+const BYTES: &[usize] = &[4 << 10, 64 << 10, 1 << 20, 16 << 20, 256 << 20, 1 << 30];
 
-const BYTES: &[usize] = &[4 << 10, 1 << 20, 256 << 20];
-
-/// Each with its usual counts.
-pub const TRANSFERS: &[(&str, &[usize], Build)] = &[
-    ("dispatches", &[1, 10_000], dispatches),
-    ("upload", BYTES, upload),
-    ("readback", BYTES, readback),
+pub const ALL: &[Benchmark] = &[
+    Benchmark { name: "dispatches", counts: &[1, 10_000], work: Work::Rounds(dispatches) },
+    Benchmark { name: "upload", counts: BYTES, work: Work::Rounds(upload) },
+    Benchmark { name: "readback", counts: BYTES, work: Work::Rounds(readback) },
 ];
 
 /// Dispatch i adds i + 1 to each of 64 numbers, which are then read back.

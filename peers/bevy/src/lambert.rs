@@ -8,10 +8,19 @@ use bevy::shader::ShaderRef;
 const SHADER: Handle<Shader> = uuid_handle!("6f1c0b52-93d7-4e0a-8a41-2c5be7d90f13");
 
 #[derive(Asset, AsBindGroup, Clone, TypePath)]
-pub struct Lambert {}
+pub struct Lambert {
+    /// White without one. It is read only where the mesh has UVs.
+    #[texture(0)]
+    #[sampler(1)]
+    pub texture: Option<Handle<Image>>,
+}
 
 impl Material for Lambert {
     fn fragment_shader() -> ShaderRef {
+        SHADER.into()
+    }
+
+    fn meshlet_mesh_fragment_shader() -> ShaderRef {
         SHADER.into()
     }
 }

@@ -5,58 +5,59 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use bench_shared::timing::{self, Sample};
+use bench_shared::{Row, SIZE};
 use bevy::app::PluginsState;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::diagnostic::FrameCount;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::{Level, LogPlugin};
+use bevy::pbr::experimental::meshlet::MeshletPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::ExitCondition;
-use serde_json::{Value, json};
 
 use crate::pacing::{self, Frame};
 use crate::picture::Picture;
-use crate::scenes::Benchmark;
+use crate::scenes::{Benchmark, Setup};
 use crate::settings::{Setting, Settings};
-use crate::{lambert, placement, tagged};
+use crate::{lambert, levels, motion, skins, tagged};
 
-pub const SIZE: UVec2 = uvec2(1920, 1080);
 /// The warm-up and the timing each end after this many frames, or this long and their least count.
 const FRAMES: usize = 300;
 const LONGEST: Duration = Duration::from_secs(1);
 
-pub fn measure(scene: &Benchmark, count: usize, settings: &Settings) -> Result<(Value, Picture)> {
-    let mut run = Run::new(scene, settings);
+pub fn measure(scene: &Benchmark, setup: &Setup) -> Result<(Row, Picture)> {
+    let mut run = Run::new(scene, &setup.settings);
     let start = Instant::now();
     let world = run.app.world_mut();
-    let camera = (scene.build)(world, settings, count);
+    let camera = (scene.build)(world, setup)?;
     let target = RenderTarget::Image(run.target.clone().into());
     world.entity_mut(camera).insert((target, Msaa::Off, Tonemapping::None, DebandDither::Disabled));
 
     let first_frame = run.first_drawn_frame()? - start;
     let _warm_up = run.frames(2)?;
     let frames = run.frames(10)?;
-    let intervals: Vec<_> = frames.windows(2).map(|it| it[1].finished - it[0].finished).collect();
-    let cpu: Vec<_> = frames.iter().map(|frame| frame.cpu).collect();
+    let sample = |it: &[Frame]| Sample { whole: it[1].finished - it[0].finished, cpu: it[1].cpu };
+    let samples: Vec<_> = frames.windows(2).map(sample).collect();
     let picture = run.picture()?;
     run.come_to_rest()?;
     ensure!(picture.covered() > 0.0, "the last picture is blank");
-    let row = json!({
-        "device": run.app.world().resource::<RenderAdapterInfo>().name,
-        "ms": percentile(&intervals, 50),
-        "mean_ms": milliseconds(intervals.iter().sum()) / intervals.len() as f64,
-        "p99_ms": percentile(&intervals, 99),
-        "cpu_ms": percentile(&cpu, 50),
-        "frames": intervals.len(),
-        "first_frame_ms": milliseconds(first_frame),
-        "host_bytes": peak_host_bytes(),
-        "covered": picture.covered(),
-    });
+
+    let world = run.app.world();
+    let memory = world.resource::<RenderDevice>().wgpu_device().generate_allocator_report();
+    let mut row = Row {
+        device: world.resource::<RenderAdapterInfo>().name.clone(),
+        gpu_bytes: memory.map(|it| it.total_allocated_bytes),
+        ..timing::summary(&samples, first_frame)
+    };
+    let mean = samples.iter().map(|it| it.whole).sum::<Duration>() / samples.len() as u32;
+    row.note("mean_ms", timing::milliseconds(mean));
+    row.note("covered", picture.covered());
     Ok((row, picture))
 }
 
@@ -82,6 +83,10 @@ impl Run {
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
         let mut app = App::new();
         app.add_plugins(plugins).insert_resource(ClearColor(Color::BLACK));
+        app.add_systems(Update, (motion::orbit, levels::swap, skins::pose));
+        if settings.has(Setting::Meshlets) {
+            app.add_plugins(MeshletPlugin { cluster_buffer_slots: 1 << 23 });
+        }
         if settings.has(Setting::Lambert) {
             app.add_plugins(lambert::plugin);
         }
@@ -91,7 +96,7 @@ impl Run {
         if scene.moves {
             // Tracking what stood still is wasted when nothing does.
             app.insert_resource(StaticTransformOptimizations::Disabled);
-            app.add_systems(Update, placement::wave);
+            app.add_systems(Update, motion::wave);
         }
         let finished = pacing::install(&mut app);
         while app.plugins_state() == PluginsState::Adding {
@@ -101,7 +106,8 @@ impl Run {
         app.cleanup();
         // With no point lights, clustering on the GPU would only add passes.
         app.world_mut().resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
-        let image = Image::new_target_texture(SIZE.x, SIZE.y, TextureFormat::Rgba8UnormSrgb, None);
+        let image =
+            Image::new_target_texture(SIZE[0], SIZE[1], TextureFormat::Rgba8UnormSrgb, None);
         Self { target: app.world_mut().add_asset(image), app: ManuallyDrop::new(app), finished }
     }
 
@@ -159,21 +165,4 @@ impl Run {
         let frame = self.finished.iter().find(|frame| frame.number >= number);
         Ok(frame.context("the renderer stopped")?.finished)
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_secs_f64() * 1e3
-}
-
-fn percentile(times: &[Duration], percent: usize) -> f64 {
-    let mut sorted = times.to_vec();
-    sorted.sort();
-    milliseconds(sorted[(sorted.len() - 1) * percent / 100])
-}
-
-/// The most resident memory so far, which only Linux reports this way.
-fn peak_host_bytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

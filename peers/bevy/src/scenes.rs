@@ -1,92 +1,49 @@
-//! The scenes of `crates/bench` that Bevy can draw, and the settings to try on each.
+//! The scenes of `crates/bench` that Bevy can draw.
 
 use anyhow::{Context, Result};
-use bevy::prelude::*;
+use bench_shared::landscape::{CITY, CROWD, FOREST};
+use bench_shared::model::Model;
+use bevy::prelude::{Entity, World};
 
-use crate::settings::Setting::{self, *};
 use crate::settings::Settings;
-use crate::{solids, sprites};
+use crate::{clouds, landscapes, sprites};
+
+pub struct Setup {
+    pub count: usize,
+    pub settings: Settings,
+    /// Those of a landscape.
+    pub models: Vec<Model>,
+}
+
+/// Fills the world, and returns the camera.
+type Build = fn(&mut World, &Setup) -> Result<Entity>;
 
 pub struct Benchmark {
     pub name: &'static str,
-    pub counts: &'static [usize],
+    /// Whether every instance follows the wave.
     pub moves: bool,
-    /// Fills the world, and returns the camera.
-    pub build: fn(&mut World, &Settings, usize) -> Entity,
-    /// The likeliest to win comes first.
-    pub candidates: &'static [&'static [Setting]],
+    pub build: Build,
 }
 
-const MILLION: usize = 1_000_000;
+const fn still(name: &'static str, build: Build) -> Benchmark {
+    Benchmark { name, moves: false, build }
+}
 
-const FOR_MOVING_CUBES: &[&[Setting]] = &[
-    &[GpuCulling, Lambert, AllCores, KeepMemory],
-    &[GpuCulling, Lambert],
-    &[GpuCulling, Lambert, Occlusion],
-    &[Lambert, Direct],
-    &[],
-];
+const fn moving(name: &'static str, build: Build) -> Benchmark {
+    Benchmark { name, moves: true, build }
+}
 
-pub const SCENES: &[Benchmark] = &[
-    Benchmark {
-        name: "cloud",
-        counts: &[1 << 14, 1 << 20],
-        moves: false,
-        build: solids::cubes,
-        candidates: &[
-            &[GpuCulling, Lambert, Occlusion],
-            &[GpuCulling, Lambert],
-            &[GpuCulling, Occlusion],
-            &[],
-        ],
-    },
-    Benchmark {
-        name: "cloud-moving",
-        counts: &[1 << 14, 1 << 20],
-        moves: true,
-        build: solids::cubes,
-        candidates: FOR_MOVING_CUBES,
-    },
-    Benchmark {
-        name: "cloud-cpu",
-        counts: &[MILLION],
-        moves: true,
-        build: solids::cubes,
-        candidates: FOR_MOVING_CUBES,
-    },
-    Benchmark {
-        name: "large",
-        counts: &[1000],
-        moves: false,
-        build: solids::spheres,
-        candidates: &[
-            &[Lambert, Levels, Direct],
-            &[Lambert, Levels],
-            &[Lambert, Levels, Occlusion],
-            &[GpuCulling, Lambert, Occlusion],
-            &[Lambert, Prepass],
-            &[Lambert, Direct],
-            &[],
-        ],
-    },
-    Benchmark {
-        name: "sprites",
-        counts: &[MILLION],
-        moves: true,
-        build: sprites::cut_out,
-        candidates: &[
-            &[Tagged, AllCores, KeepMemory],
-            &[SpriteMesh, KeepMemory],
-            &[Quads, GpuCulling, KeepMemory],
-        ],
-    },
-    Benchmark {
-        name: "sprites-blended",
-        counts: &[MILLION],
-        moves: true,
-        build: sprites::blended,
-        candidates: &[&[Tagged, AllCores, KeepMemory], &[KeepMemory]],
-    },
+const SCENES: &[Benchmark] = &[
+    still("cloud", clouds::cubes),
+    still("cloud-orbit", clouds::orbited_cubes),
+    moving("cloud-moving", clouds::cubes),
+    moving("cloud-cpu", clouds::cubes),
+    still("large", clouds::spheres),
+    still("forest", |world, setup| landscapes::build(&FOREST, world, setup)),
+    still("city", |world, setup| landscapes::build(&CITY, world, setup)),
+    still("crowd", |world, setup| landscapes::build(&CROWD, world, setup)),
+    moving("sprites", |world, setup| Ok(sprites::build(world, setup, false))),
+    moving("sprites-blended", |world, setup| Ok(sprites::build(world, setup, true))),
 ];
 
 pub fn named(name: &str) -> Result<&'static Benchmark> {

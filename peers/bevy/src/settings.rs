@@ -17,11 +17,15 @@ pub enum Setting {
     Direct,
     /// A material that only does diffuse light, in place of `StandardMaterial`.
     Lambert,
-    /// Coarser spheres at a distance, through `VisibilityRange`.
+    /// An entity for each level of detail, with a `VisibilityRange`.
     Levels,
+    /// One entity for all levels of detail, whose mesh a system swaps.
+    SwapLevels,
+    /// `MeshletMesh3d` in place of `Mesh3d`.
+    Meshlets,
     /// Gives the compute pool the cores that Bevy keeps for loading and background work.
     AllCores,
-    /// Has glibc keep freed memory, so that each frame's large lists cost no page faults.
+    /// The benchmark has glibc keep freed memory, so that large lists cost no page faults.
     KeepMemory,
     /// `SpriteMesh` in place of `Sprite`.
     SpriteMesh,

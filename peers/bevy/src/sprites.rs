@@ -1,37 +1,32 @@
-//! Discs eight pixels wide, of 16 pictures in one atlas, in eight layers.
+//! The sprite scenes, with their pictures in one atlas.
 
-use bevy::asset::RenderAssetUsages;
+use bench_shared::SIZE;
+use bench_shared::sprites::{self, CELL_TEXELS, CELLS, LAYERS, PIXELS};
 use bevy::mesh::MeshTag;
 use bevy::prelude::*;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite::SpriteAlphaMode;
 
-use crate::measure::SIZE;
-use crate::placement::{at, unit_point};
-use crate::settings::{Setting, Settings};
-use crate::solids::{camera_3d, spawn_meshes};
+use crate::motion::at;
+use crate::scenes::Setup;
+use crate::settings::Setting;
+use crate::solids::spawn_meshes;
 use crate::tagged::Tagged;
+use crate::texture::with_mips;
+use crate::view::camera_3d;
 
-const CELLS: u32 = 16;
-const CELL_TEXELS: u32 = 32;
 const MIP_LEVELS: u32 = 4;
-const SPRITE_SIZE: Vec2 = Vec2::splat(8.0);
+const SPRITE_SIZE: Vec2 = Vec2::splat(PIXELS);
 
-pub fn cut_out(world: &mut World, settings: &Settings, count: usize) -> Entity {
-    build(world, settings, count, false)
-}
-
-pub fn blended(world: &mut World, settings: &Settings, count: usize) -> Entity {
-    build(world, settings, count, true)
-}
-
-fn build(world: &mut World, settings: &Settings, count: usize, blends: bool) -> Entity {
-    // `Sprite` always blends, so opaque discs are its nearest thing to a cutout.
-    let image = world.add_asset(atlas(if blends { 200 } else { 255 }));
+pub fn build(
+    world: &mut World,
+    &Setup { ref settings, count, .. }: &Setup,
+    blends: bool,
+) -> Entity {
+    let image = world.add_asset(atlas(blends));
     // Spawning layer by layer leaves Bevy's sort the least to do.
-    let instances = (0..8).flat_map(|layer| (layer..count).step_by(8)).map(|index| {
-        let position = unit_point(index).truncate() * SIZE.as_vec2();
-        (at(position.extend((index % 8) as f32)), index / 8 % CELLS as usize)
+    let instances = (0..LAYERS).flat_map(|layer| (layer..count).step_by(LAYERS)).map(|index| {
+        let position = Vec2::from(sprites::position(index)) - UVec2::from(SIZE).as_vec2() / 2.0;
+        (at(position.extend((index % LAYERS) as f32)), sprites::cell(index))
     });
     let cell_rect = |cell: usize| {
         let (left, side) = (cell as f32 * CELL_TEXELS as f32, CELL_TEXELS as f32);
@@ -48,7 +43,7 @@ fn build(world: &mut World, settings: &Settings, count: usize, blends: bool) -> 
         let meshes = instances.map(|(place, cell)| (place, quads[cell].clone(), material.clone()));
         spawn_meshes(world, settings, meshes);
         let lens = OrthographicProjection::default_3d();
-        return camera_3d(world, settings, lens.into(), Vec3::Z * 10.0);
+        return camera_3d(world, settings, lens.into(), Transform::from_xyz(0.0, 0.0, 10.0));
     }
     if settings.has(Setting::Tagged) {
         let quad = Mesh2d(world.add_asset(Rectangle::from_size(SPRITE_SIZE)));
@@ -87,24 +82,21 @@ fn quad(cell: u32) -> Mesh {
 }
 
 /// The cells in a row, with the mip levels that massdraw makes unasked.
-fn atlas(opacity: u32) -> Image {
+fn atlas(blends: bool) -> Image {
     let texel = |x: u32, y: u32| {
-        let (cell, x) = (x / CELL_TEXELS, x % CELL_TEXELS);
-        let inside = (uvec2(x, y).as_vec2() - 15.5).length() < 15.0;
-        uvec4(cell * 16, 8 * x, 8 * y, if inside { opacity } else { 0 })
+        let texel = UVec4::from(sprites::texel(x / CELL_TEXELS, x % CELL_TEXELS, y).map(u32::from));
+        // `Sprite` always blends, so opaque discs are its nearest thing to a cutout.
+        if blends { texel } else { texel.with_w(255 * texel.w.min(1)) }
     };
-    let size = Extent3d { width: CELLS * CELL_TEXELS, height: CELL_TEXELS, ..default() };
+    let size = uvec2(CELLS * CELL_TEXELS, CELL_TEXELS);
     let mut bytes = Vec::new();
     for step in (0..MIP_LEVELS).map(|level| 1 << level) {
-        for top in (0..size.height).step_by(step as usize) {
-            for left in (0..size.width).step_by(step as usize) {
+        for top in (0..size.y).step_by(step as usize) {
+            for left in (0..size.x).step_by(step as usize) {
                 let block = (0..step * step).map(|it| texel(left + it % step, top + it / step));
                 bytes.extend((block.sum::<UVec4>() / (step * step)).to_array().map(|it| it as u8));
             }
         }
     }
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default());
-    let mut image = Image::new_uninit(size, TextureDimension::D2, format, usage);
-    (image.data, image.texture_descriptor.mip_level_count) = (Some(bytes), MIP_LEVELS);
-    image
+    with_mips(size.into(), MIP_LEVELS, bytes)
 }

@@ -61,7 +61,7 @@ impl Gpu {
     pub fn read(&self, staging: &Buffer, bytes: &mut [u8]) -> Result<()> {
         staging.map_async(wgpu::MapMode::Read, .., |result| result.expect("the buffer maps"));
         self.wait()?;
-        bytes.copy_from_slice(&staging.get_mapped_range(..));
+        bytes.copy_from_slice(&staging.get_mapped_range(..)?);
         staging.unmap();
         Ok(())
     }

@@ -2,26 +2,22 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use bench_shared::Case;
 
 use crate::gpu::Gpu;
 
 /// Does the work once, to the end, and returns when it was submitted.
 pub type Round<'a> = Box<dyn FnMut() -> Result<Instant> + 'a>;
 
-pub struct Benchmark {
-    pub name: &'static str,
-    pub counts: &'static [usize],
-    pub build: fn(&Gpu, usize) -> Result<Round<'_>>,
+pub fn build<'a>(gpu: &'a Gpu, case: &Case) -> Result<Round<'a>> {
+    match case.scene.as_str() {
+        "dispatches" => dispatches(gpu, case.count),
+        "upload" => upload(gpu, case.count),
+        "readback" => readback(gpu, case.count),
+        _ => bail!("there is no such scene"),
+    }
 }
-
-const BYTES: &[usize] = &[4 << 10, 1 << 20, 256 << 20];
-
-pub const SCENES: &[Benchmark] = &[
-    Benchmark { name: "dispatches", counts: &[1, 10_000], build: dispatches },
-    Benchmark { name: "upload", counts: BYTES, build: upload },
-    Benchmark { name: "readback", counts: BYTES, build: readback },
-];
 
 /// Dispatch i adds i + 1 to each of 64 numbers, which are then read back.
 fn dispatches(gpu: &Gpu, count: usize) -> Result<Round<'_>> {
