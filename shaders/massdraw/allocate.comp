@@ -25,7 +25,6 @@ void main() {
 
     if (route < DRAW_ROUTES) {
         if (entries > 0) noteHardwareDraw();
-        lists.draws.at[(group * DRAW_ROUTES + route) * frame.part_count + partIndex] =
-            Draw(3 * part.triangles, entries, part.first_index, part.base_vertex, first);
+        lists.draws.at[(group * DRAW_ROUTES + route) * frame.part_count + partIndex] = drawOfPart(part, entries, first);
     }
 }

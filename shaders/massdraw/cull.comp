@@ -31,11 +31,11 @@ bool addTasks(uvec2 item, Lod lod) {
 
 // The instance at a place in a cluster, or NONE if that has none for this phase.
 uint instanceAt(Span span, uint cluster, uint place) {
-    uint index = (cluster & ~EARLY) * CLUSTER + place;
+    uint index = (cluster & ~(EARLY | WHOLE_CLUSTER)) * CLUSTER + place;
     if (uint64_t(span.clustered) == 0) index += span.first;
     else index = index < span.batch_len ? span.clustered.at[index] : NONE;
     if (index - span.first >= span.len) return NONE;
-    if ((frame.flags & (OCCLUSION | FROZEN)) != 0) {
+    if ((frame.flags & (OCCLUSION | FROZEN)) != 0 && (cluster & WHOLE_CLUSTER) == 0) {
         uint slot = span.first_slot + index;
         bool early = (cluster & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
         if (early != (lists.phase == 0)) return NONE;
@@ -45,7 +45,7 @@ uint instanceAt(Span span, uint cluster, uint place) {
 
 void cull(uint spanIndex, uint index) {
     Instance instance = loadInstance(frame.spans + spanIndex, index);
-    Fate fate = fateOf(instance, lists.phase == 1);
+    Fate fate = fateOf(instance, lists.has_pyramid != 0);
     uint route = fate.footprint.verdict == VISIBLE ? routeOf(instance, fate) : 0;
     // An instance is counted by whichever pass draws its first part.
     if (fate.lod.parts == 0 || materialOf(instance, frame.parts + fate.lod.first_part).group < frame.opaque_groups) {

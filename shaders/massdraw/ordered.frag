@@ -3,8 +3,7 @@
 #define VARYING in
 #define FRAGMENT_STAGE
 #include "lib/varyings.glsl"
-#include "lib/lighting.glsl"
-#include "lib/ordered.glsl"
+#include "lib/blending.glsl"
 
 layout(location = 0) out vec4 outColor;
 
@@ -17,12 +16,5 @@ void main() {
     countOverdraw(at);
     uint64_t key = frame.keys.at[at];
     if ((material.flags & BACKDROP) != 0 ? key != 0 : depthCode(gl_FragCoord.z, instance.layeredCode) < keyDepth(key)) discard;
-
-    BuiltInInputs inputs = builtInInputsOf(instance, material);
-    if ((material.flags & CUTOUT) != 0 && !isOpaqueAt(f, instance, inputs)) discard;
-    Surface s = surfaceAt(f, instance, material, inputs);
-    outColor = vec4(lightSurface(s, f, instance, material, ivec2(gl_FragCoord.xy)), ordered.blends != 0 ? clamp(s.color.a, 0.0, 1.0) : 1.0);
-    // Premultiplied blending serves these two as well, so all three share one draw.
-    if ((material.flags & (ALPHA_BLENDED | ADDITIVE)) != 0) outColor.rgb *= outColor.a;
-    if ((material.flags & ADDITIVE) != 0) outColor.a = 0.0;
+    if (!shadeInOrder(f, instance, material, ivec2(gl_FragCoord.xy), outColor)) discard;
 }

@@ -9,7 +9,8 @@ uint keyOf(uint candidate) {
     uvec3 found;
     if (!findCandidate(candidate, found)) return 0;
     Instance instance = loadInstance(frame.spans + found.x, found.y);
-    Fate fate = fateOf(instance, (frame.flags & (OCCLUSION | FROZEN)) == OCCLUSION);
+    // What the pyramid hides depends on the last frame, and must not sway the tiles' choice.
+    Fate fate = fateOf(instance, (frame.flags & (OCCLUSION | FROZEN)) == OCCLUSION && ordered.tiled == 0);
     if (found.z >= fate.lod.parts) return 0;
 
     uint partIndex = fate.lod.first_part + found.z;
@@ -18,7 +19,7 @@ uint keyOf(uint candidate) {
     if ((frame.materials + material).group != ordered.group) return 0;
     if (ordered.material != NONE && material != ordered.material) return 0;
     if (part.vertices < ordered.vertex_range.x || part.vertices > ordered.vertex_range.y) return 0;
-    if (found.z == 0) countFate(instance, fate, BY_HARDWARE);
+    if (found.z == 0) countFate(instance, fate, ordered.tiled != 0 ? NONE : BY_HARDWARE);
     if (fate.footprint.verdict != VISIBLE) return 0;
 
     countGeometry(part.triangles, part.vertices);

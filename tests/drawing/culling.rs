@@ -228,3 +228,40 @@ fn debug_views_show_overdraw_the_rasteriser_and_frozen_culling() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn clusters_of_tiny_instances_stay_hidden_while_the_camera_moves() -> TestResult {
+    by_default(|studio| {
+        let random = &mut fastrand::Rng::with_seed(31);
+        let dust: Vec<_> =
+            (0..120_000).map(|_| scatter(random, 1.0) * vec3(20.0, 20.0, 100.0)).collect();
+        studio.shapes(&Mesh::cube(), Material::default(), &dust)?;
+        studio.view.resize([16, 16])?;
+        let (mut reference, mut hidden) = (Reference::new(studio)?, 0);
+        for frame in 0..5 {
+            // A cube is two thirds of a pixel wide, and moves by half a pixel.
+            let aside = Vec3::X * 0.7 * frame as f32;
+            studio.camera = Camera::orthographic(aside + Vec3::Z * 100.0, aside, 24.0);
+            hidden = reference.check(studio)?.culled_in_clusters_occluded;
+        }
+        assert!(hidden > 40_000, "only {hidden} were hidden");
+        Ok(())
+    })
+}
+
+#[test]
+fn past_the_range_of_ids_a_late_instance_hides_an_early_one() -> TestResult {
+    on_every_path(|studio| {
+        let standing = massdraw::glam::Mat4::from_rotation_x(90f32.to_radians());
+        let model = studio.exact(&Mesh::plane(128).transformed(standing))?;
+        let mut instances = vec![Scaled { position: Vec3::X * 1000.0, scale: 1.0 }; 1_100_000];
+        instances[0] = Scaled { position: Vec3::NEG_Z, scale: 8.0 };
+        instances[1_099_999] = Scaled { position: Vec3::Z, scale: 50.0 };
+        studio.batch(model, &instances)?;
+        studio.measure()?;
+        let statistics = studio.measure()?;
+        assert_eq!((statistics.visible, accounted_for(&statistics)), (1, 1_100_000));
+        assert_eq!(count(&studio.view.read()?, WHITE), 50 * 50);
+        Ok(())
+    })
+}

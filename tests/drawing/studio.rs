@@ -45,7 +45,7 @@ pub fn by_default(test: impl FnOnce(&mut Studio) -> TestResult) -> TestResult {
 }
 
 impl Studio {
-    fn new(gpu: &Gpu) -> TestResult<Self> {
+    pub fn new(gpu: &Gpu) -> TestResult<Self> {
         let camera = Camera::orthographic(Vec3::Z * 100.0, Vec3::ZERO, EDGE as f32);
         let (scene, view) = (Scene::new(gpu)?, View::new(gpu, [EDGE; 2])?);
         Ok(Self { gpu: gpu.clone(), scene, view, storage: Storage::Buffer, camera })

@@ -60,7 +60,9 @@ pub use scene::{
     BatchSettings, Facing, LevelOfDetail, Order, Piece, Scene, Storage, TextureOptions,
 };
 pub use source::Source;
-pub use view::{DebugView, Raster, Samples, Statistics, View, ViewSettings};
+pub use view::{
+    Backdrop, DebugView, DepthDirection, Raster, Samples, Statistics, View, ViewSettings,
+};
 pub use view::{Found, Hit, Pending, Ray, Touching, Volume};
 
 pub use gpgpu::include_built;

@@ -31,6 +31,13 @@ pub mod uses {
     pub const LIGHTMAPS: u32 = 16;
 }
 
+/// The optional features that a device lacks.
+pub mod lacks {
+    pub const WIDE_ATOMICS: u32 = 1;
+    pub const PRIMITIVE_ID: u32 = 2;
+    pub const DRAW_COUNT: u32 = 4;
+}
+
 /// A batch's features beyond its fields.
 pub mod feature {
     pub const MESH_TRANSFORM: u32 = 1 << 21;
@@ -169,6 +176,7 @@ shared_structs! {
         low: Vec3,
         high: Vec3,
         draw_distance: f32,
+        largest: f32,
     }
     Candidates {
         span: u32,
@@ -190,6 +198,8 @@ shared_structs! {
         spans: u32,
         cluster_count: u32,
         phase: u32,
+        has_pyramid: u32,
+        padding: u32,
         group: u32,
         tiled: u32,
     }
@@ -211,6 +221,8 @@ shared_structs! {
         vertex_range: [u32; 2],
         method: u32,
         blends: u32,
+        tiled: u32,
+        padding: u32,
     }
     Span {
         data: u64,
@@ -350,6 +362,8 @@ impl Frame {
     pub const SKY: u32 = 64;
     pub const SKY_BEHIND: u32 = 128;
     pub const TONE_MAP: u32 = 256;
+    pub const NO_DEPTH: u32 = 512;
+    pub const LOW_HALF: u32 = 1024;
 }
 
 #[cfg(test)]

@@ -5,8 +5,13 @@
 
 layout(local_size_x = 64) in;
 
+// Which instances this small own a pixel changes with the least move of the camera, so the last
+// frame says nothing about them one by one. The early phase takes their cluster whole.
+const float FINE_PIXELS = 1.0;
+
 // The statistic that says why none of the cluster shows, or VISIBLE.
-uint verdictOf(Span span, uint cluster) {
+uint verdictOf(Span span, uint cluster, out bool isFine) {
+    isFine = false;
     Box box = span.boxes + cluster;
     vec3 center = 0.5 * (box.low + box.high) + originOffset(span), halfSize = 0.5 * (box.high - box.low);
     if (!(halfSize.x >= 0.0)) return CLUSTER_OUTSIDE;
@@ -14,6 +19,7 @@ uint verdictOf(Span span, uint cluster) {
     mat3 axes = mat3(halfSize.x, 0.0, 0.0, 0.0, halfSize.y, 0.0, 0.0, 0.0, halfSize.z);
     Footprint f = footprintOf(center, axes, 1e-6 * (sumAbs(box.low) + sumAbs(box.high)), 0);
     if (f.verdict != VISIBLE) return CLUSTER_OUTSIDE;
+    isFine = box.largest * frame.pixels_per_unit < FINE_PIXELS * f.nearestW;
     return lists.phase == 1 && isOccluded(f) ? CLUSTER_OCCLUDED : VISIBLE;
 }
 
@@ -26,13 +32,15 @@ void main() {
     if ((span.layers & frame.layers) == 0 || (span.passes & frame.pass) == 0) return;
     uint cluster = number - span.first_cluster;
 
-    bool early = true;
+    bool early = true, whole = false;
     if (uint64_t(span.boxes) != 0 && (frame.flags & CULL) != 0) {
         bool twoPhases = (frame.flags & (OCCLUSION | FROZEN)) == OCCLUSION;
         early = !twoPhases || frame.clusters_seen.at[number] != 0;
         if (lists.phase == 0 && !early) return;
-        uint verdict = verdictOf(span, cluster);
+        uint verdict = verdictOf(span, cluster, whole);
+        whole = whole && early && twoPhases;
         if (lists.phase == 1) frame.clusters_seen.at[number] = uint(verdict == VISIBLE);
+        if (whole && lists.phase == 1) return;
         // What the early phase drew of a cluster is counted, so its other instances must be too.
         if (verdict == CLUSTER_OUTSIDE || (verdict == CLUSTER_OCCLUDED && !early)) {
             bool lastPhase = lists.phase == 1 || !twoPhases;
@@ -46,7 +54,7 @@ void main() {
     }
     MutableWords tally = MutableWords(lists.tallies + TALLY_CLUSTERS);
     uint place = increment(tally, 3);
-    lists.clusters.at[place] = uvec2(spanIndex, cluster | (early ? EARLY : 0));
+    lists.clusters.at[place] = uvec2(spanIndex, cluster | (early ? EARLY : 0) | (whole ? WHOLE_CLUSTER : 0));
     uint groups = subgroupMax(place) + 1;
     if (subgroupElect()) growDispatch(tally, groups, 1);
 }

@@ -47,8 +47,7 @@ void main() {
     if (route < DRAW_ROUTES) {
         noteHardwareDraw();
         uint place = atomicAdd(routeTally(material.group, route).count, 1);
-        lists.meshlet_draws.at[(material.group * DRAW_ROUTES + route) * MESHLET_ROOM + place] =
-            Draw(3 * part.triangles, 1, part.first_index, part.base_vertex, IS_MESHLET + entry);
+        lists.meshlet_draws.at[(material.group * DRAW_ROUTES + route) * MESHLET_ROOM + place] = drawOfPart(part, 1, IS_MESHLET + entry);
     } else {
         addJob(material.group, route, (task.item.x >> 6) & 3, IS_MESHLET + number, entry, 1, false);
     }

@@ -23,7 +23,7 @@ void visitTriangle(uint slot, Instance instance, Material material, Triangle t) 
     if ((material.flags & CUTOUT) == 0) inputs.cutoff = LEAST_ALPHA;
     bool shows = isOpaqueAt(fragmentAt(t, weights, instance, material), instance, inputs);
     uint code = (material.flags & BACKDROP) != 0 ? 0 : depthCode(depth, instance.layeredCode);
-    if (shows) atomicMax(query.results.at[0], uint64_t(code) << 36 | (slot + 1));
+    if (shows) raiseKey(query.results, 0, uint64_t(code) << 36 | (slot + 1));
 }
 
 void main() {

@@ -16,6 +16,6 @@ void main() {
         Material material = frame.materials + cornerSource.z;
         if (!isOpaqueAt(hardwareFragment(instance, material), instance, builtInInputsOf(instance, material))) return;
     }
-    uint64_t id = packUint2x32(firstIdAndCode.xy) + uint(gl_PrimitiveID);
-    atomicMax(frame.keys.at[at], makeKey(depthCode(gl_FragCoord.z, firstIdAndCode.z), id));
+    uint64_t id = packUint2x32(firstIdAndCode.xy) + (LACKS_PRIMITIVE_ID ? 0 : uint(gl_PrimitiveID));
+    raiseKey(frame.keys, at, makeKey(depthCode(gl_FragCoord.z, firstIdAndCode.z), id));
 }

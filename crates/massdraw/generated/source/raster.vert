@@ -12,9 +12,11 @@ void main() {
     uvec2 entry = lists.entries.at[place];
     Instance instance = loadInstance(frame.spans + entry.x, entry.y);
     Part part = partAt(place == gl_InstanceIndex ? gl_DrawID : lists.entries.at[place + 1].x);
-    Corner corner = cornerOf(instance, part, materialOf(instance, part), gl_VertexIndex - part.base_vertex);
+    uint number = LACKS_PRIMITIVE_ID ? frame.indices.at[part.first_index + gl_VertexIndex] : gl_VertexIndex - part.base_vertex;
+    Corner corner = cornerOf(instance, part, materialOf(instance, part), number);
     gl_Position = corner.clip;
-    firstIdAndCode = uvec3(unpackUint2x32(firstId(instance, part)), instance.layeredCode);
+    uint64_t id = firstId(instance, part) + (LACKS_PRIMITIVE_ID ? uint(gl_VertexIndex) / 3 : 0);
+    firstIdAndCode = uvec3(unpackUint2x32(id), instance.layeredCode);
     if (CLIPS) {
         cornerSource = uvec3(entry, materialNumber(instance, part));
         emitCorner(corner);

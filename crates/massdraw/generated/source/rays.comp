@@ -24,7 +24,7 @@ void visitTriangle(uint slot, Instance instance, Material material, Triangle t) 
     c -= near;
     precise vec3 sides = direction * mat3(a.yzx * b.zxy - a.zxy * b.yzx, b.yzx * c.zxy - b.zxy * c.yzx, c.yzx * a.zxy - c.zxy * a.yzx);
     if (all(greaterThanEqual(sides, vec3(0.0))) || all(lessThanEqual(sides, vec3(0.0)))) {
-        atomicMax(query.results.at[gl_WorkGroupID.z], ~packUint2x32(uvec2(slot, floatBitsToUint(abs(along)))));
+        raiseKey(query.results, gl_WorkGroupID.z, ~packUint2x32(uvec2(slot, floatBitsToUint(abs(along)))));
     }
 }
 

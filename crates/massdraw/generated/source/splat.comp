@@ -6,13 +6,18 @@
 
 layout(local_size_x = 256) in;
 
+// One atomic serves all three channels. A channel is marked when it reaches white, so its sum may
+// wrap, and whoever wraps it takes the carry back out of the next.
 void addLight(uint pixel, vec3 light) {
-    uvec3 amount = uvec3(clamp(light, 0.0, 1.0) * FULL_LIGHT + 0.5);
-    for (uint channel = 0; channel < 3; channel++) {
-        uint at = 3 * pixel + channel;
-        // Stopping at white keeps the sum from wrapping.
-        if (amount[channel] > 0 && ordered.light.at[at] < uint(FULL_LIGHT)) atomicAdd(ordered.light.at[at], amount[channel]);
-    }
+    uvec3 amount = uvec3(clamp(light, 0.0, 1.0) * float(FULL_LIGHT) + 0.5);
+    if (amount == uvec3(0)) return;
+    uint64_t added = amount.r | uint64_t(amount.g) << LIGHT_BITS | uint64_t(amount.b) << (2 * LIGHT_BITS);
+    uint64_t sum = atomicAdd(ordered.light.at[pixel], added);
+    uvec3 before = lightChannels(sum), after = lightChannels(sum + added);
+    uvec3 whitened = uvec3(lessThan(before, uvec3(FULL_LIGHT))) & uvec3(greaterThanEqual(after, uvec3(FULL_LIGHT)));
+    if (whitened != uvec3(0)) atomicOr(whiteChannels().at[pixel], whitened.r | whitened.g << 1 | whitened.b << 2);
+    uint64_t carries = uint64_t(after.r < before.r) << LIGHT_BITS | uint64_t(after.g < before.g) << (2 * LIGHT_BITS);
+    if (carries != 0) atomicAdd(ordered.light.at[pixel], -carries);
 }
 
 void main() {
@@ -40,7 +45,7 @@ void main() {
     for (int y = low.y; y < high.y; y++) {
         for (int x = low.x; x < high.x; x++) {
             uint pixel = pixelNumber(ivec2(x, y));
-            if (depth < keyDepth(frame.keys.at[pixel])) continue;
+            if ((frame.flags & NO_DEPTH) == 0 && depth < keyDepth(frame.keys.at[pixel])) continue;
             f.uv = (vec2(x, y) + 0.5 - corner) / size;
             Surface s = surfaceAt(f, instance, material, inputs);
             addLight(pixel, lightSurface(s, f, instance, material, ivec2(x, y)) * clamp(s.color.a, 0.0, 1.0));

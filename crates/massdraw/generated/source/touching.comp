@@ -36,7 +36,7 @@ void main() {
     vec3 reach = abs(axes[0]) + abs(axes[1]) + abs(axes[2]) + halfSize + radius + margin;
     if (!all(lessThanEqual(abs(offset), reach)) || !(sumAbs(reach) < 1e30)) return;
     if (radius > 0.0 ? touchesSphere(offset, axes, radius + margin) : touchesBox(offset, axes, halfSize, margin)) {
-        uint64_t place = atomicAdd(query.results.at[0], 1);
-        if (place < query.count) query.results.at[1 + uint(place)] = THREAD_NUMBER;
+        uint place = atomicAdd(MutableWords(query.results).at[0], 1);
+        if (place < query.count) query.results.at[1 + place] = THREAD_NUMBER;
     }
 }

@@ -6,13 +6,14 @@ use crate::programs::BuiltIn;
 use crate::{Error, Result};
 
 /// The shaders that call a material's functions.
-pub(super) const PROGRAMS: [BuiltIn; 6] = [
+pub(super) const PROGRAMS: [BuiltIn; 7] = [
     BuiltIn::Shade,
     BuiltIn::Raster,
     BuiltIn::RasterVertex,
     BuiltIn::RasterFragment,
     BuiltIn::OrderedVertex,
     BuiltIn::OrderedFragment,
+    BuiltIn::Tiles,
 ];
 
 /// Compiled variants hold the pipeline's own code, so they fit only the version that made them.

@@ -1,5 +1,6 @@
 //! Cuts the batches that go through the visibility buffer into chunks, each drawn and shaded in
-//! turn. Nearly every scene is one chunk; more come only where ids or list memory would run out.
+//! turn, and those into slices, each culled and drawn in turn. Nearly every scene is one of each:
+//! more chunks come where ids would run out, and more slices where list memory would.
 
 use std::ops::Range;
 
@@ -11,14 +12,21 @@ const IDS: u64 = (1 << 35) - (1 << 30);
 /// An item and an entry.
 const LIST_BYTES: u64 = 16;
 
-/// Consecutive spans whose worst case fits the ids and the lists.
+/// Consecutive spans whose ids fit the key.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Chunk {
+    pub spans: Range<u32>,
+    pub slices: Vec<Slice>,
+    ids: u64,
+}
+
+/// Consecutive spans whose worst case fits the lists.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Slice {
     pub spans: Range<u32>,
     pub clusters: u32,
     pub instances: u32,
     pub entries: u32,
-    ids: u64,
 }
 
 pub(super) struct Chunker {
@@ -39,18 +47,20 @@ impl Chunker {
         let (ids, parts) = (u64::from(whole.ids_per_instance), u64::from(parts));
         let mut first = 0;
         while first < whole.batch_len {
-            let room = |chunk: &Chunk| {
-                ((IDS - chunk.ids) / ids)
-                    .min(self.most_entries.saturating_sub(chunk.entries.into()) / parts)
-            };
-            if self.chunks.last().is_none_or(|chunk| room(chunk) == 0) {
-                self.chunks.push(Chunk {
-                    spans: spans.len() as u32..spans.len() as u32,
-                    ..Chunk::default()
-                });
+            let (next, left) = (spans.len() as u32, u64::from(whole.batch_len - first));
+            if self.chunks.last().is_none_or(|chunk| IDS - chunk.ids < ids) {
+                self.chunks.push(Chunk { spans: next..next, ..Chunk::default() });
             }
             let chunk = self.chunks.last_mut().expect("pushed above");
-            let len = room(chunk).clamp(1, (whole.batch_len - first).into()) as u32;
+            let room =
+                |slice: &Slice| self.most_entries.saturating_sub(slice.entries.into()) / parts;
+            // Clusters ignore the order of instances, so each part of a batch visits all of them.
+            // It is better not cut.
+            if chunk.slices.last().is_none_or(|slice| room(slice) < left) {
+                chunk.slices.push(Slice { spans: next..next, ..Slice::default() });
+            }
+            let slice = chunk.slices.last_mut().expect("pushed above");
+            let len = room(slice).min((IDS - chunk.ids) / ids).clamp(1, left) as u32;
             spans.push(Span {
                 first,
                 len,
@@ -58,14 +68,14 @@ impl Chunker {
                 first_cluster: self.clusters,
                 ..whole
             });
-            // Clusters ignore the order of instances, so each part of a batch visits all of them.
             let clusters =
                 if whole.clustered == 0 { len } else { whole.batch_len }.div_ceil(CLUSTER);
             self.clusters += clusters;
-            chunk.clusters += clusters;
+            slice.clusters += clusters;
+            slice.spans.end += 1;
+            slice.instances += len;
+            slice.entries += len * parts as u32;
             chunk.spans.end += 1;
-            chunk.instances += len;
-            chunk.entries += len * parts as u32;
             chunk.ids += u64::from(len) * ids;
             first += len;
         }

@@ -27,7 +27,7 @@ use parking_lot::Mutex;
 pub use self::atlas::TextureOptions;
 pub use self::batch::{BatchSettings, Facing, Order};
 pub use self::batches::Piece;
-pub(crate) use self::chunks::Chunk;
+pub(crate) use self::chunks::{Chunk, Slice};
 pub use self::geometry::LevelOfDetail;
 pub(crate) use self::materials::GroupKey;
 pub(crate) use self::plan::{Group, Member, Plan};
@@ -66,12 +66,9 @@ impl Scene {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let features = gpu.adapter().features;
         gpu.require(&[
-            (features.int64_atomics, "shaderBufferInt64Atomics"),
-            (features.fragment_stores && features.primitive_id, "geometryShader and fragmentStoresAndAtomics"),
-            (
-                features.multi_draw_indirect,
-                "multiDrawIndirect, drawIndirectCount, fullDrawIndexUint32 and shaderDrawParameters",
-            ),
+            (features.int64, "shaderInt64"),
+            (features.fragment_stores, "fragmentStoresAndAtomics"),
+            (features.multi_draw_indirect, "multiDrawIndirect, drawIndirectFirstInstance, fullDrawIndexUint32 and shaderDrawParameters"),
         ])?;
         Ok(Self {
             light: Light::default(),

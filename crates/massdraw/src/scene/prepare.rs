@@ -10,7 +10,7 @@ use parking_lot::MutexGuard;
 
 use super::clusters::Clusters;
 use super::plan::Plan;
-use crate::programs::{BuiltIn, Constants, Graphics, GraphicsKey, Kernel, Programs};
+use crate::programs::{Constants, Graphics, GraphicsKey, Kernel, KernelKey, Programs};
 use crate::source::Memory;
 use crate::table::{Readers, Table, address};
 use crate::{BatchId, Buffer, Commands, Gpu, Result, Scene, Texture, tables};
@@ -169,7 +169,12 @@ impl Ready<'_> {
             lods: geometry.lods.memory.address(),
             parts: geometry.parts.memory.address(),
             meshlets: geometry.meshlets.memory.address(),
-            meshlet_count: geometry.meshlets.len(),
+            // Their draws are too many to make without a count.
+            meshlet_count: if self.scene.gpu.adapter().features.draw_indirect_count {
+                geometry.meshlets.len()
+            } else {
+                0
+            },
             indices: geometry.indices.memory.address(),
             positions: geometry.positions.memory.address(),
             attributes: geometry.attributes.memory.address(),
@@ -223,24 +228,20 @@ impl Ready<'_> {
         self.prepared.programs.use_target(picture);
     }
 
-    /// A kernel that is the same for all materials.
-    pub fn kernel(&mut self, program: BuiltIn) -> Result<Kernel<'_>> {
-        self.material_kernel(program, 0, false)
+    pub fn kernel(&mut self, key: impl Into<KernelKey>) -> Result<Kernel<'_>> {
+        let constants = self.constants();
+        self.prepared.programs.kernel(&self.scene.shaders, key.into(), constants)
     }
 
-    pub fn material_kernel(
-        &mut self,
-        program: BuiltIn,
-        variant: u32,
-        clips: bool,
-    ) -> Result<Kernel<'_>> {
-        let constants = self.constants(clips, matches!(program, BuiltIn::Shade | BuiltIn::Splat));
-        self.prepared.programs.kernel(&self.scene.shaders, program, variant, constants)
-    }
-
-    pub fn graphics(&mut self, key: GraphicsKey, clips: bool) -> Result<&mut Graphics> {
-        let constants = self.constants(clips, key.ordered);
+    pub fn graphics(&mut self, key: GraphicsKey) -> Result<&mut Graphics> {
+        let constants = self.constants();
         self.prepared.programs.graphics(&self.scene.shaders, key, constants)
+    }
+
+    /// Makes pipelines side by side, which would otherwise be made one by one on first use.
+    pub fn compile(&mut self, kernels: &[KernelKey], graphics: &[GraphicsKey]) -> Result<()> {
+        let constants = self.constants();
+        self.prepared.programs.compile(&self.scene.shaders, kernels, graphics, constants)
     }
 
     pub fn primitives(&mut self) -> &mut Primitives {
@@ -260,7 +261,7 @@ impl Ready<'_> {
         self.scene.bytes_uploaded_with(&self.prepared)
     }
 
-    fn constants(&self, clips: bool, shades: bool) -> Constants {
+    fn constants(&self) -> Constants {
         let atlases = self
             .scene
             .atlases
@@ -272,8 +273,7 @@ impl Ready<'_> {
             features: self.features,
             data_textures,
             atlases: atlases.sum(),
-            shading: if shades { self.uses } else { 0 },
-            clips,
+            shading: self.uses,
         }
     }
 }

@@ -69,6 +69,7 @@ impl Scene {
                 frame,
                 counts: Default::default(),
                 timer: None,
+                backdrop: None,
             };
             recorder.frame.cascades[0] =
                 view.draw(&mut recorder, &mut lists, camera, *edge, pass::BAKE)?;

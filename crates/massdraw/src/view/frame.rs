@@ -16,10 +16,13 @@ const SPARE_THREADS: u32 = 1 << 21;
 impl Frame {
     /// Sets how the frame is drawn.
     pub(super) fn with_settings(self, gpu: &Gpu, settings: &ViewSettings) -> Self {
+        // The compute rasteriser hands out its work with 64-bit atomics.
+        let raster =
+            if gpu.adapter().features.int64_atomics { settings.raster } else { Raster::Hardware };
         Self {
             background: settings.background.to_array(),
             lod_pixels: settings.lod_error,
-            compute_extent: match settings.raster {
+            compute_extent: match raster {
                 Raster::Hardware => -1.0,
                 Raster::Auto => settings.compute_edge.min(LONGEST_COMPUTE_EDGE),
                 Raster::Compute => LONGEST_COMPUTE_EDGE,
@@ -35,7 +38,7 @@ impl Frame {
                         Self::OCCLUSION,
                         settings.culling && settings.occlusion_culling && settings.batches_opaque(),
                     ),
-                    (Self::FORCE_COMPUTE, settings.raster == Raster::Compute),
+                    (Self::FORCE_COMPUTE, raster == Raster::Compute),
                     (Self::FROZEN, settings.debug == Some(DebugView::FrozenCulling)),
                 ]),
             spare_threads: if gpu.adapter().kind == AdapterKind::Cpu { 0 } else { SPARE_THREADS },
@@ -94,6 +97,17 @@ impl Frame {
             flags: self.flags | tables::flags(&[(Self::MIRRORED_CAMERA, determinant < 0.0)]),
             ..self
         })
+    }
+
+    /// The frames of work that raises keys: without 64-bit atomics it runs once for each half.
+    pub(super) fn for_each_half(self, gpu: &Gpu) -> impl Iterator<Item = Self> + use<> {
+        let low = Self { flags: self.flags | Self::LOW_HALF, ..self };
+        [self, low].into_iter().take(if gpu.adapter().features.int64_atomics { 1 } else { 2 })
+    }
+
+    /// Whether what showed in the last frame is drawn first, and the rest tested against it.
+    pub(super) fn has_two_phases(&self) -> bool {
+        self.has(Self::OCCLUSION) && !self.has(Self::FROZEN)
     }
 
     pub(super) fn has(&self, flag: u32) -> bool {

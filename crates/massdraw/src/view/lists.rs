@@ -1,13 +1,13 @@
-//! Culls and rasterises one phase of one chunk. `shaders/massdraw/lib/lists.glsl` draws the map.
+//! Culls and rasterises one phase of one slice. `shaders/massdraw/lib/lists.glsl` draws the map.
 
 use massdraw_draw::{Cull, DrawIndexed, Pass, Target};
 
 use super::recorder::Recorder;
 use crate::error::within_limit;
-use crate::programs::{BuiltIn, GraphicsKey};
-use crate::scene::Chunk;
+use crate::programs::{BuiltIn, GraphicsKey, KernelKey};
+use crate::scene::{Chunk, Ready, Slice};
 use crate::table::Growing;
-use crate::tables::{self, Frame, feature};
+use crate::tables::{self, Frame};
 use crate::{Buffer, Gpu, Result};
 
 const ROUTES: usize = 5;
@@ -23,9 +23,9 @@ const TALLY_COUNT: usize = 3;
 const TASKS: usize = 4096;
 const MESHLET_ROOM: usize = 32 * TASKS;
 
-/// The memory of the lists, which grows to the largest chunk.
+/// The memory of the lists, which grows to the largest slice.
 pub(super) struct Lists {
-    /// For each of two phases, the tallies and then the bins.
+    /// For each round of a chunk, the tallies and then the bins.
     counters: Growing<u32>,
     clusters: Growing<[u32; 2]>,
     items: Growing<[u32; 2]>,
@@ -34,18 +34,30 @@ pub(super) struct Lists {
     jobs: Growing<[u32; 5]>,
     tasks: Growing<[u32; 4]>,
     meshlet_draws: Growing<DrawIndexed>,
+    /// 0, 1, 2 and so on: the indices of every draw on a device without `gl_PrimitiveID`.
+    counting: Option<Buffer<u32>>,
 }
 
 /// The lists, cleared for one chunk.
-pub(super) struct ChunkLists {
+pub(super) struct ChunkLists<'a> {
+    slices: &'a [Slice],
+    indices: Buffer<u32>,
     counters: Buffer<u32>,
     draws: Buffer<DrawIndexed>,
     /// Empty if the scene has no meshlets.
     meshlet_draws: Buffer<DrawIndexed>,
-    /// For phase 0.
+    /// What all rounds share.
     push: tables::Lists,
     groups: usize,
     parts: usize,
+    occludes: bool,
+}
+
+/// One phase of one slice.
+pub(super) struct Round<'a> {
+    chunk: &'a ChunkLists<'a>,
+    counters: Buffer<u32>,
+    push: tables::Lists,
 }
 
 impl Lists {
@@ -59,6 +71,7 @@ impl Lists {
             jobs: Growing::new(gpu)?,
             tasks: Growing::new(gpu)?,
             meshlet_draws: Growing::new(gpu)?,
+            counting: None,
         })
     }
 
@@ -74,7 +87,12 @@ impl Lists {
         pairs.into_iter().chain(rest).sum()
     }
 
-    pub fn start(&mut self, recorder: &mut Recorder<'_>, chunk: &Chunk) -> Result<ChunkLists> {
+    pub fn start<'a>(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        chunk: &'a Chunk,
+    ) -> Result<ChunkLists<'a>> {
+        let indices = self.indices(&recorder.scene)?;
         let Recorder { commands, frame, .. } = recorder;
         let (groups, parts) = (frame.opaque_groups as usize, frame.part_count as usize);
         within_limit(
@@ -82,34 +100,53 @@ impl Lists {
             (groups * parts) as u64,
             1 << 24,
         )?;
-        let counters = self
-            .counters
-            .scratch(commands, 2 * (tally_words(groups) + groups * ROUTES * parts * STEPS))?;
+        let slices = &chunk.slices[..];
+        let most = |count: fn(&Slice) -> u32| slices.iter().map(count).max().unwrap_or(0) as usize;
+        let words = tally_words(groups) + groups * ROUTES * parts * STEPS;
+        let counters = self.counters.scratch(commands, 2 * slices.len() * words)?;
         counters.fill(commands, 0)?;
         let draws = self.draws.scratch(commands, groups * DRAW_ROUTES * parts)?;
         let meshlets = if frame.meshlet_count > 0 { MESHLET_ROOM } else { 0 };
         let meshlet_draws =
             self.meshlet_draws.scratch(commands, groups * DRAW_ROUTES * meshlets)?;
-        let tallies = counters.range().address();
         let push = tables::Lists {
-            tallies,
-            bins: tallies + 4 * tally_words(groups) as u64,
-            clusters: self.clusters.scratch_address(commands, chunk.clusters as usize)?,
-            items: self.items.scratch_address(commands, chunk.instances as usize)?,
+            clusters: self.clusters.scratch_address(commands, most(|it| it.clusters))?,
+            items: self.items.scratch_address(commands, most(|it| it.instances))?,
             entries: self
                 .entries
-                .scratch_address(commands, chunk.entries as usize + 2 * meshlets)?,
+                .scratch_address(commands, most(|it| it.entries) + 2 * meshlets)?,
             draws: draws.range().address(),
             jobs: self.jobs.scratch_address(commands, 2 * groups * (STEPS * parts + meshlets))?,
             tasks: self.tasks.scratch_address(commands, TASKS.min(meshlets))?,
-            task_tally: tallies + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
+            task_tally: counters.range().address() + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
             meshlet_draws: meshlet_draws.range().address(),
-            first_span: chunk.spans.start,
-            spans: chunk.spans.len() as u32,
-            cluster_count: chunk.clusters,
             ..bytemuck::Zeroable::zeroed()
         };
-        Ok(ChunkLists { counters, draws, meshlet_draws, push, groups, parts })
+        Ok(ChunkLists {
+            slices,
+            indices,
+            counters,
+            draws,
+            meshlet_draws,
+            push,
+            groups,
+            parts,
+            occludes: frame.has_two_phases(),
+        })
+    }
+
+    fn indices(&mut self, scene: &Ready<'_>) -> Result<Buffer<u32>> {
+        let gpu = scene.scene.gpu();
+        if gpu.adapter().features.primitive_id {
+            return Ok(scene.indices().clone());
+        }
+        let most =
+            scene.plan.members.iter().map(|it| 3 * it.reach.part_triangles).max().unwrap_or(0);
+        let counting = match self.counting.take() {
+            Some(counting) if counting.len() >= most as usize => counting,
+            _ => Buffer::from_slice(gpu, &Vec::from_iter(0..most))?,
+        };
+        Ok(self.counting.insert(counting).clone())
     }
 }
 
@@ -117,57 +154,74 @@ fn tally_words(groups: usize) -> usize {
     (TALLY_ROUTES + ROUTES * groups) * TALLY_WORDS
 }
 
-impl ChunkLists {
-    /// Fills the lists with what `phase` draws.
-    pub fn cull(&self, recorder: &mut Recorder<'_>, phase: u32) -> Result<()> {
+impl ChunkLists<'_> {
+    /// The rounds of `phase`, each of which uses the lists in turn.
+    pub fn rounds(&self, phase: u32) -> impl Iterator<Item = Result<Round<'_>>> {
+        let words = self.counters.len() / (2 * self.slices.len());
+        self.slices.iter().zip(phase as usize * self.slices.len()..).map(move |(slice, round)| {
+            let counters = self.counters.slice(round * words..)?;
+            let tallies = counters.range().address();
+            let push = tables::Lists {
+                tallies,
+                bins: tallies + 4 * tally_words(self.groups) as u64,
+                first_span: slice.spans.start,
+                spans: slice.spans.len() as u32,
+                cluster_count: slice.clusters,
+                phase,
+                has_pyramid: (self.occludes && round > 0).into(),
+                ..self.push
+            };
+            Ok(Round { chunk: self, counters, push })
+        })
+    }
+}
+
+impl Round<'_> {
+    /// Whether it tests against the pyramid of all that was drawn before it.
+    pub fn needs_pyramid(&self) -> bool {
+        self.push.has_pyramid != 0
+    }
+
+    /// Fills the lists with what this round draws.
+    pub fn cull(&self, recorder: &mut Recorder<'_>) -> Result<()> {
         let Recorder { commands, scene, .. } = recorder;
-        let (push, bins) = (self.push(phase), (self.groups * ROUTES * self.parts) as u32);
-        scene.kernel(BuiltIn::Clusters)?.with(&push)?.run(commands, push.cluster_count)?;
+        let (push, ChunkLists { groups, parts, .. }) = (&self.push, self.chunk);
+        scene.kernel(BuiltIn::Clusters)?.with(push)?.run(commands, push.cluster_count)?;
         scene
             .kernel(BuiltIn::Cull)?
-            .with(&push)?
-            .run_indirect(commands, &self.tally(phase, TALLY_CLUSTERS)?)?;
-        scene.kernel(BuiltIn::Allocate)?.with(&push)?.run(commands, bins)?;
+            .with(push)?
+            .run_indirect(commands, &self.tally(TALLY_CLUSTERS)?)?;
+        scene
+            .kernel(BuiltIn::Allocate)?
+            .with(push)?
+            .run(commands, (groups * ROUTES * parts) as u32)?;
         scene
             .kernel(BuiltIn::Scatter)?
-            .with(&push)?
-            .run_indirect(commands, &self.tally(phase, TALLY_ITEMS)?)?;
-        if !self.meshlet_draws.is_empty() {
-            scene
-                .kernel(BuiltIn::Meshlets)?
-                .with(&push)?
-                .run_indirect(commands, &self.tally(0, TALLY_TASKS)?)?;
+            .with(push)?
+            .run_indirect(commands, &self.tally(TALLY_ITEMS)?)?;
+        if !self.chunk.meshlet_draws.is_empty() {
+            let tasks = self.chunk.counters.slice(TALLY_TASKS * TALLY_WORDS..)?;
+            scene.kernel(BuiltIn::Meshlets)?.with(push)?.run_indirect(commands, &tasks)?;
         }
         recorder.lap("cull")
     }
 
-    /// Not zero if `phase` is the frame's first to have anything for hardware.
-    pub fn first_to_draw(&self, phase: u32) -> Result<Buffer<u32>> {
-        self.tally(phase, TALLY_ENTRIES)
+    /// Not zero if this round is the frame's first to have anything for hardware.
+    pub fn first_to_draw(&self) -> Result<Buffer<u32>> {
+        self.tally(TALLY_ENTRIES)
     }
 
     /// One pipeline bind per group of materials, and one draw call per side that is culled.
-    pub fn draw_by_hardware(
-        &self,
-        recorder: &mut Recorder<'_>,
-        phase: u32,
-        depth: Target<'_>,
-    ) -> Result<()> {
+    pub fn draw_by_hardware(&self, recorder: &mut Recorder<'_>, depth: Target<'_>) -> Result<()> {
         let Recorder { commands, scene, frame, .. } = recorder;
-        let (plan, indices) = (scene.plan.clone(), scene.indices().clone());
+        let plan = scene.plan.clone();
+        let ChunkLists { indices, draws, meshlet_draws, parts, .. } = self.chunk;
         let can_mirror = plan.can_mirror || frame.has(Frame::MIRRORED_CAMERA);
         let counts = Pass::record(commands, None, Some(depth), |pass| {
             for (number, group) in plan.drawn_opaque_groups() {
-                // The early depth test would write before alpha is known, and would hide overdraw.
-                let depth_write = !group.key.clips && scene.features & feature::OVERDRAW == 0;
-                let key = GraphicsKey {
-                    variant: group.key.variant,
-                    ordered: false,
-                    blend: None,
-                    depth_write,
-                };
-                let graphics = scene.graphics(key, group.key.clips)?;
-                graphics.bindings.set_push_constants(&self.push(phase))?;
+                let graphics =
+                    scene.graphics(GraphicsKey::visibility(group.key, scene.features))?;
+                graphics.bindings.set_push_constants(&self.push)?;
                 pass.bind(&graphics.pipeline, &graphics.bindings)?;
                 let routes = [
                     (Cull::Back, group.single_sided),
@@ -177,23 +231,19 @@ impl ChunkLists {
                 for (route, (cull, _)) in
                     routes.into_iter().enumerate().filter(|(_, (_, possible))| *possible)
                 {
-                    let first = (number * DRAW_ROUTES + route) * self.parts;
+                    let of = |all: &Buffer<DrawIndexed>, len: usize| {
+                        let first = (number * DRAW_ROUTES + route) * len;
+                        all.slice(first..first + len)
+                    };
                     pass.cull(cull);
-                    pass.draw_indexed_indirect(
-                        &indices,
-                        &self.draws.slice(first..first + self.parts)?,
-                        None,
-                    )?;
-                    if !self.meshlet_draws.is_empty() {
-                        let draws = self
-                            .meshlet_draws
-                            .slice((number * DRAW_ROUTES + route) * MESHLET_ROOM..)?;
+                    pass.draw_indexed_indirect(indices, &of(draws, *parts)?, None)?;
+                    if !meshlet_draws.is_empty() {
                         let count = self
-                            .tally(phase, TALLY_ROUTES + ROUTES * number + route)?
+                            .tally(TALLY_ROUTES + ROUTES * number + route)?
                             .slice(TALLY_COUNT..)?;
                         pass.draw_indexed_indirect(
-                            &indices,
-                            &draws.slice(..MESHLET_ROOM)?,
+                            indices,
+                            &of(meshlet_draws, MESHLET_ROOM)?,
                             Some(&count),
                         )?;
                     }
@@ -206,41 +256,24 @@ impl ChunkLists {
     }
 
     /// One dispatch per group of materials, and another for large triangles if compute is forced.
-    pub fn draw_by_compute(&self, recorder: &mut Recorder<'_>, phase: u32) -> Result<()> {
+    pub fn draw_by_compute(&self, recorder: &mut Recorder<'_>) -> Result<()> {
         let Recorder { commands, scene, frame, .. } = recorder;
         let kinds =
             usize::from(frame.compute_extent >= 0.0) + usize::from(frame.has(Frame::FORCE_COMPUTE));
         for (number, group) in scene.plan.clone().drawn_opaque_groups() {
             for tiled in 0..kinds {
-                let kernel =
-                    scene.material_kernel(BuiltIn::Raster, group.key.variant, group.key.clips)?;
-                let kernel = kernel.with(&tables::Lists {
-                    group: number as u32,
-                    tiled: tiled as u32,
-                    ..self.push(phase)
-                })?;
-                kernel.run_indirect(
-                    commands,
-                    &self.tally(phase, TALLY_ROUTES + ROUTES * number + DRAW_ROUTES + tiled)?,
-                )?;
+                let push = tables::Lists { group: number as u32, tiled: tiled as u32, ..self.push };
+                let jobs = self.tally(TALLY_ROUTES + ROUTES * number + DRAW_ROUTES + tiled)?;
+                scene
+                    .kernel(KernelKey::raster(group.key))?
+                    .with(&push)?
+                    .run_indirect(commands, &jobs)?;
             }
         }
         recorder.lap("compute raster")
     }
 
-    fn tally(&self, phase: u32, number: usize) -> Result<Buffer<u32>> {
-        Ok(self
-            .counters
-            .slice(phase as usize * self.counters.len() / 2 + number * TALLY_WORDS..)?)
-    }
-
-    fn push(&self, phase: u32) -> tables::Lists {
-        let shift = u64::from(phase) * self.counters.range().size() / 2;
-        tables::Lists {
-            tallies: self.push.tallies + shift,
-            bins: self.push.bins + shift,
-            phase,
-            ..self.push
-        }
+    fn tally(&self, number: usize) -> Result<Buffer<u32>> {
+        Ok(self.counters.slice(number * TALLY_WORDS..)?)
     }
 }

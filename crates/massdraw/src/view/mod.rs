@@ -1,7 +1,9 @@
 //! Drawing a scene.
 
+mod backdrop;
 mod bake;
 mod dormancy;
+mod forecast;
 mod frame;
 mod lists;
 mod memo;
@@ -14,6 +16,7 @@ mod selection;
 mod settings;
 mod shadows;
 mod statistics;
+mod tiles;
 mod visibility;
 
 use std::time::Instant;
@@ -21,6 +24,7 @@ use std::time::Instant;
 use massdraw_device::{Lap, Ticket, Timer};
 use massdraw_memory::Shape;
 
+pub use self::backdrop::{Backdrop, DepthDirection};
 use self::dormancy::Dormancy;
 use self::painter::Painter;
 use self::queries::Shown;
@@ -37,6 +41,14 @@ use crate::{Camera, Commands, Error, Format, Gpu, Image, Result, Scene, Texture,
 const PICTURE: Format = Format::Rgba8Srgb;
 /// The compute rasteriser's fixed-point edges have room for this many pixels each way.
 const LARGEST_EDGE: u32 = 16384;
+
+/// Where a frame goes.
+#[derive(Clone, Copy)]
+enum Destination<'a> {
+    Own,
+    Over(&'a Texture),
+    Onto(Backdrop<'a>),
+}
 
 /// A picture of a scene, with all that it takes to draw one. Each view culls for itself.
 pub struct View {
@@ -105,7 +117,7 @@ impl View {
         scene: &Scene,
         camera: &Camera,
     ) -> Result<()> {
-        self.record(commands, scene, camera, &self.picture.clone(), false)
+        self.record(commands, scene, camera, Destination::Own)
     }
 
     /// Records a frame over what `picture` holds, such as another view's, in place of this view's
@@ -124,7 +136,7 @@ impl View {
                 given: picture.format(),
             });
         }
-        self.record(commands, scene, camera, picture, true)
+        self.record(commands, scene, camera, Destination::Over(picture))
     }
 
     /// Records a readback of the statistics of the frame that was recorded last.
@@ -151,9 +163,14 @@ impl View {
         commands: &mut Commands,
         scene: &Scene,
         camera: &Camera,
-        picture: &Texture,
-        over: bool,
+        destination: Destination<'_>,
     ) -> Result<()> {
+        let own = self.picture.clone();
+        let (picture, over, backdrop) = match destination {
+            Destination::Own => (&own, false, None),
+            Destination::Over(picture) => (picture, true, None),
+            Destination::Onto(backdrop) => (&own, false, Some(backdrop)),
+        };
         let (start, mut settings, gpu) = (Instant::now(), self.settings, scene.gpu());
         settings.occlusion_culling &= self.dormancy.next_frame();
         gpu.require_same(self.picture.gpu())?;
@@ -187,7 +204,7 @@ impl View {
         let scene = scene.prepare(commands)?;
         let mut unplaced = scene.frame().with_settings(gpu, &settings);
         unplaced.lights_offset = (scene.scene.light.origin - camera.origin).as_vec3();
-        if over {
+        if over || backdrop.is_some() {
             unplaced.background = [0.0; 4];
         } else if unplaced.has(Frame::SKY) {
             unplaced.flags |= Frame::SKY_BEHIND;
@@ -195,10 +212,17 @@ impl View {
         if !(over && direct) {
             unplaced.flags |= Frame::PAINT_BACKGROUND;
         }
-        let mut recorder =
-            Recorder { commands, scene, frame: unplaced, counts: Default::default(), timer };
+        let mut recorder = Recorder {
+            commands,
+            scene,
+            frame: unplaced,
+            counts: Default::default(),
+            timer,
+            backdrop,
+        };
         recorder.frame = unplaced.with_camera(camera, extent(picture), size, glam::Vec2::ZERO)?;
-        self.painter.draw_shadows(&mut recorder, &settings, camera, extent(picture))?;
+        recorder.scene.set_target(picture);
+        self.painter.begin(&mut recorder, &settings, camera, extent(picture))?;
         let unplaced = recorder.frame;
         let passes = settings.samples.offsets().len() as u32;
         for (offset, pass) in settings.samples.offsets().zip(0u32..) {
@@ -223,6 +247,9 @@ impl View {
             }
         }
 
+        if let Some(backdrop) = backdrop {
+            backdrop.receive(&mut recorder, picture, self.painter.visibility.hardware_depth())?;
+        }
         if settings.occlusion_culling && settings.culling {
             self.dormancy.watch(recorder.commands, &self.painter.statistics)?;
         }

@@ -7,8 +7,10 @@ use massdraw_draw::{DrawIndexed, Pass, Target};
 use super::memo::Memo;
 use super::recorder::Recorder;
 use super::selection::{Method, Selection, Switches, selections};
+use super::tiles::{self, Tiles};
 use super::visibility::Visibility;
 use crate::programs::{BuiltIn, GraphicsKey};
+use crate::scene::Plan;
 use crate::table::{Growing, Table, address};
 use crate::tables::{self, Candidates, Frame};
 use crate::{Buffer, Commands, Gpu, Result, Texture};
@@ -20,6 +22,7 @@ pub(super) struct Ordered {
     /// One per selection. They outlive a frame, so that a still scene need not sort again.
     lists: Vec<List>,
     scratch: Scratch,
+    tiles: Tiles,
     memo: Memo,
 }
 
@@ -36,12 +39,13 @@ struct Scratch {
     keys: Growing<u32>,
     marks: Growing<u32>,
     starts: Growing<u32>,
-    light: Growing<u32>,
+    light: Growing<u64>,
 }
 
 /// One selection's memory, cut to size.
 struct Work<'a> {
     selection: &'a Selection,
+    tiled: bool,
     keys: Buffer<u32>,
     list: Buffer<u32>,
     totals: &'a Buffer<u32>,
@@ -49,20 +53,22 @@ struct Work<'a> {
     starts: Buffer<u32>,
     draws: Buffer<DrawIndexed>,
     merged: Buffer<u32>,
-    light: Buffer<u32>,
+    light: Buffer<u64>,
     batches: u64,
     records: u64,
 }
 
 impl Ordered {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        let [keys, marks, starts, light] = std::array::from_fn(|_| Growing::new(gpu));
-        let scratch = Scratch { keys: keys?, marks: marks?, starts: starts?, light: light? };
+        let [keys, marks, starts] = std::array::from_fn(|_| Growing::new(gpu));
+        let scratch =
+            Scratch { keys: keys?, marks: marks?, starts: starts?, light: Growing::new(gpu)? };
         Ok(Self {
             planned: None,
             selections: Vec::new(),
             lists: Vec::new(),
             scratch,
+            tiles: Tiles::new(gpu)?,
             memo: Memo::default(),
         })
     }
@@ -73,7 +79,12 @@ impl Ordered {
             .lists
             .iter()
             .map(|it| it.records.bytes() + it.list.bytes() + it.draws.bytes() + it.merged.bytes());
-        lists.sum::<u64>() + keys.bytes() + marks.bytes() + starts.bytes() + light.bytes()
+        lists.sum::<u64>()
+            + keys.bytes()
+            + marks.bytes()
+            + starts.bytes()
+            + light.bytes()
+            + self.tiles.bytes()
     }
 
     /// Draws every selection over `picture`.
@@ -84,16 +95,14 @@ impl Ordered {
         picture: &Texture,
         visibility: &mut Visibility,
     ) -> Result<()> {
-        self.follow_plan(recorder, switches)?;
-        if self.selections.is_empty() {
+        if self.selections(recorder, switches)?.is_empty() {
             return Ok(());
         }
         let frame = Frame { time: 0.0, ..recorder.frame };
         let inputs = Memo::inputs(&recorder.scene, bytemuck::bytes_of(&frame));
         let still = self.memo.take_if_equal(&inputs);
         for (selection, list) in self.selections.iter().zip(&mut self.lists) {
-            let work =
-                Work::new(recorder.commands, selection, list, &mut self.scratch, frame.size)?;
+            let work = Work::new(recorder.commands, selection, list, &mut self.scratch, &frame)?;
             if selection.method == Method::Splat {
                 work.splat(recorder)?;
                 continue;
@@ -102,13 +111,30 @@ impl Ordered {
             work.run(recorder, BuiltIn::Select)?;
             if !still {
                 work.sort(recorder)?;
+            }
+            if work.tiled {
+                work.measure(recorder, Method::Merged)?;
+                recorder.lap("sort")?;
+                self.tiles.blend(recorder, selection, &work.push(), &work.totals.slice(2..)?)?;
+            }
+            if work.tiled || !still {
                 work.make_draws(recorder)?;
             }
             recorder.lap("sort")?;
-            work.draw(recorder, Target::keep(picture), visibility.depth_target())?;
+            work.draw(recorder, Target::keep(picture), visibility)?;
         }
         self.memo.keep(inputs, recorder.commands);
         Ok(())
+    }
+
+    /// The selections that the recorder's scene has.
+    pub fn selections(
+        &mut self,
+        recorder: &Recorder<'_>,
+        switches: Switches,
+    ) -> Result<&[Selection]> {
+        self.follow_plan(recorder, switches)?;
+        Ok(&self.selections)
     }
 
     fn follow_plan(&mut self, recorder: &Recorder<'_>, switches: Switches) -> Result<()> {
@@ -122,7 +148,7 @@ impl Ordered {
                     batches: Table::new(gpu)?,
                     records: Growing::new(gpu)?,
                     list: Growing::new(gpu)?,
-                    totals: Buffer::zeroed(gpu, 2)?,
+                    totals: Buffer::zeroed(gpu, 5)?,
                     draws: Growing::new(gpu)?,
                     merged: Growing::new(gpu)?,
                 });
@@ -137,23 +163,30 @@ impl Ordered {
     }
 }
 
+/// After tiles there is seldom anything to draw, so the depth test is not worth a clear unless
+/// something opaque can hide it.
+pub(super) fn draw_key(selection: &Selection, tiled: bool, plan: &Plan) -> GraphicsKey {
+    GraphicsKey::ordered(selection.key, !(tiled && plan.chunks.is_empty()))
+}
+
 impl<'a> Work<'a> {
     fn new(
         commands: &mut Commands,
         selection: &'a Selection,
         list: &'a mut List,
         scratch: &mut Scratch,
-        [width, height]: [u32; 2],
+        frame: &Frame,
     ) -> Result<Self> {
-        let all = selection.candidates as usize;
+        let (all, [width, height]) = (selection.candidates as usize, frame.size);
         let (listed, draws, merged, light) = match selection.method {
             Method::Runs | Method::OneByOne => (all, all, 0, 0),
-            Method::Merged => (all, 1, selection.merged_indices as usize, 0),
-            Method::Splat => (0, 0, 0, 3 * width as usize * height as usize),
+            Method::Merged => (all, 1, selection.most_indices as usize, 0),
+            Method::Splat => (0, 0, 0, (3 * width as usize * height as usize).div_ceil(2)),
         };
         address(commands, &list.totals)?;
         Ok(Self {
             selection,
+            tiled: tiles::suit(selection, frame, commands.gpu()),
             keys: scratch.keys.scratch(commands, listed)?,
             marks: scratch.marks.scratch(commands, listed)?,
             starts: scratch.starts.scratch(commands, listed)?,
@@ -187,23 +220,31 @@ impl<'a> Work<'a> {
         Ok(())
     }
 
+    /// Finds where each of the list's runs starts, or each entry's merged indices.
+    fn measure(&self, recorder: &mut Recorder<'_>, method: Method) -> Result<()> {
+        let push = tables::Ordered { method: method as u32, ..self.push() };
+        let Recorder { commands, scene, .. } = recorder;
+        scene.kernel(BuiltIn::Measure)?.with(&push)?.run(commands, push.candidates)?;
+        let (entries, total) = (self.totals.slice(..1)?, self.totals.slice(1..2)?);
+        let (primitives, count) = (scene.primitives(), Count::Gpu(&entries));
+        if method == Method::Merged {
+            primitives.exclusive_scan_with_total(
+                commands,
+                &self.marks,
+                &self.starts,
+                &total,
+                count,
+            )?;
+        } else {
+            primitives.compact_indices(commands, &self.marks, &self.starts, &total, count)?;
+        }
+        Ok(())
+    }
+
     fn make_draws(&self, recorder: &mut Recorder<'_>) -> Result<()> {
-        if self.selection.method != Method::OneByOne {
-            self.run(recorder, BuiltIn::Measure)?;
-            let (entries, total) = (self.totals.slice(..1)?, self.totals.slice(1..)?);
-            let (commands, primitives, count) =
-                (&mut *recorder.commands, recorder.scene.primitives(), Count::Gpu(&entries));
-            if self.selection.method == Method::Merged {
-                primitives.exclusive_scan_with_total(
-                    commands,
-                    &self.marks,
-                    &self.starts,
-                    &total,
-                    count,
-                )?;
-            } else {
-                primitives.compact_indices(commands, &self.marks, &self.starts, &total, count)?;
-            }
+        match (self.selection.method, self.tiled) {
+            (Method::OneByOne, _) | (Method::Merged, true) => {}
+            (method, _) => self.measure(recorder, method)?,
         }
         self.run(recorder, BuiltIn::Commands)
     }
@@ -212,29 +253,23 @@ impl<'a> Work<'a> {
         &self,
         recorder: &mut Recorder<'_>,
         picture: Target<'_>,
-        depth: Target<'_>,
+        visibility: &mut Visibility,
     ) -> Result<()> {
-        let (key, indices) = (self.selection.key, recorder.scene.indices().clone());
-        let key = GraphicsKey {
-            variant: key.variant,
-            ordered: true,
-            blend: key.blend,
-            depth_write: key.depth_write,
-        };
-        let graphics = recorder.scene.graphics(key, false)?;
+        let key = draw_key(self.selection, self.tiled, &recorder.scene.plan);
+        let depth = key.depth.map(|_| visibility.depth_target());
+        let indices = recorder.scene.indices().clone();
+        let counted = recorder.commands.gpu().adapter().features.draw_indirect_count;
+        let count = counted.then(|| self.totals.slice(1..2)).transpose()?;
+        let graphics = recorder.scene.graphics(key)?;
         graphics.bindings.set_push_constants(&self.push())?;
-        recorder.counts += Pass::record(recorder.commands, Some(picture), Some(depth), |pass| {
+        recorder.counts += Pass::record(recorder.commands, Some(picture), depth, |pass| {
             pass.bind(&graphics.pipeline, &graphics.bindings)?;
             match self.selection.method {
                 Method::Merged => pass.draw_indexed_indirect(&self.merged, &self.draws, None),
                 Method::OneByOne => (0..self.draws.len()).try_for_each(|draw| {
                     pass.draw_indexed_indirect(&indices, &self.draws.slice(draw..=draw)?, None)
                 }),
-                _ => pass.draw_indexed_indirect(
-                    &indices,
-                    &self.draws,
-                    Some(&self.totals.slice(1..)?),
-                ),
+                _ => pass.draw_indexed_indirect(&indices, &self.draws, count.as_ref()),
             }
         })?;
         recorder.lap("ordered draws")
@@ -257,16 +292,9 @@ impl<'a> Work<'a> {
     fn push(&self) -> tables::Ordered {
         let Selection { key, group, material, vertex_range, method, candidates, .. } =
             *self.selection;
-        let [keys, list, totals, marks, starts, merged, light] = [
-            &self.keys,
-            &self.list,
-            self.totals,
-            &self.marks,
-            &self.starts,
-            &self.merged,
-            &self.light,
-        ]
-        .map(|it| it.range().address());
+        let [keys, list, totals, marks, starts, merged] =
+            [&self.keys, &self.list, self.totals, &self.marks, &self.starts, &self.merged]
+                .map(|it| it.range().address());
         tables::Ordered {
             batches: self.batches,
             keys,
@@ -277,7 +305,7 @@ impl<'a> Work<'a> {
             starts,
             draws: self.draws.range().address(),
             merged,
-            light,
+            light: self.light.range().address(),
             batch_count: self.selection.batches.len() as u32,
             candidates,
             group,
@@ -285,6 +313,8 @@ impl<'a> Work<'a> {
             vertex_range,
             method: method as u32,
             blends: key.blend.is_some().into(),
+            tiled: self.tiled.into(),
+            padding: 0,
         }
     }
 }

@@ -6,11 +6,11 @@ use super::ranks::Ranks;
 use super::recorder::Recorder;
 use super::selection::Switches;
 use super::shadows::Cascades;
-use super::statistics;
 use super::visibility::Visibility;
-use crate::programs::BuiltIn;
+use super::{forecast, statistics};
+use crate::programs::{BuiltIn, KernelKey};
 use crate::table::{Growing, address};
-use crate::tables::{feature, pass, uses};
+use crate::tables::{Frame, feature, pass, uses};
 use crate::{Buffer, Camera, DebugView, Gpu, Result, Texture, ViewSettings};
 
 pub(super) struct Painter {
@@ -23,6 +23,8 @@ pub(super) struct Painter {
     cascades: Cascades,
     light_bins: Growing<u32>,
     overdraw: Growing<u32>,
+    /// The plan whose pipelines were last compiled ahead.
+    foreseen: Option<u64>,
 }
 
 impl Painter {
@@ -36,6 +38,7 @@ impl Painter {
             cascades: Cascades::default(),
             light_bins: Growing::new(gpu)?,
             overdraw: Growing::new(gpu)?,
+            foreseen: None,
         })
     }
 
@@ -49,8 +52,9 @@ impl Painter {
             + self.light_bins.bytes()
     }
 
-    /// Draws the sun's shadow maps, if there are to be any, and puts them in the recorder's frame.
-    pub fn draw_shadows(
+    /// Does what all of a frame's samples share: it makes the pipelines, and draws the sun's shadow
+    /// maps, if there are to be any, into the recorder's frame.
+    pub fn begin(
         &mut self,
         recorder: &mut Recorder<'_>,
         settings: &ViewSettings,
@@ -61,13 +65,20 @@ impl Painter {
             && recorder.frame.to_sun != glam::Vec3::ZERO;
         let shadows =
             recorder.scene.scene.light.shadows.filter(|_| settings.shadows && has_casters);
+        recorder.scene.uses |= if shadows.is_some() { uses::SHADOWS } else { 0 };
+        let plan = recorder.scene.plan.serial;
+        if self.foreseen.replace(plan) != Some(plan) {
+            recorder.publish()?;
+            let selections =
+                self.ordered.selections(recorder, Switches::of(settings, &recorder.frame))?;
+            forecast::compile(recorder, selections)?;
+        }
         let counters = self.statistics.slice(statistics::LEN..)?;
         if shadows.is_some() || self.cascades.bytes() > 0 {
             counters.fill(recorder.commands, 0)?;
         }
         let Some(shadows) = shadows else { return Ok(()) };
         recorder.frame.statistics = address(recorder.commands, &counters)?;
-        recorder.scene.uses |= uses::SHADOWS;
         self.cascades.draw(recorder, &mut self.lists, shadows, camera, size)
     }
 
@@ -107,9 +118,14 @@ impl Painter {
         let chunks = if settings.batches_opaque() { &plan.chunks[..] } else { &[] };
         if chunks.is_empty() {
             // No pyramid is built, so there is none to test the transparent against.
-            recorder.frame.flags &= !crate::tables::Frame::OCCLUSION;
+            recorder.frame.flags &= !Frame::OCCLUSION;
+            recorder.frame.flags |= if recorder.backdrop.is_none() { Frame::NO_DEPTH } else { 0 };
             recorder.publish()?;
             shade(recorder, 0..0, 0, true)?;
+        }
+        if chunks.len() > 1 && recorder.frame.has_two_phases() {
+            self.visibility.preview(recorder, &mut self.lists, chunks)?;
+            self.statistics.slice(..statistics::LEN)?.fill(recorder.commands, 0)?;
         }
         let variants = &plan.opaque_variants;
         for (number, chunk) in chunks.iter().enumerate() {
@@ -123,7 +139,12 @@ impl Painter {
                 )?;
             }
         }
-        self.ordered.draw(recorder, Switches::of(settings), picture, &mut self.visibility)?;
+        self.ordered.draw(
+            recorder,
+            Switches::of(settings, &recorder.frame),
+            picture,
+            &mut self.visibility,
+        )?;
 
         if let Some(show @ (DebugView::Overdraw | DebugView::Lod | DebugView::Rasteriser)) =
             settings.debug
@@ -150,7 +171,7 @@ fn shade(
     variant: u32,
     first_pass: bool,
 ) -> Result<()> {
-    let kernel = recorder.scene.material_kernel(BuiltIn::Shade, variant, false)?;
+    let kernel = recorder.scene.kernel(KernelKey::shade(variant))?;
     kernel
         .bindings
         .set("shading.first_span", spans.start)?

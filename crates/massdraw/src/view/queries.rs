@@ -180,8 +180,10 @@ impl View {
             .any(|group| !group.members.is_empty())
         {
             let ranks = self.painter.ranks.address(commands)?;
-            scene.set_frame(commands, &Frame { ranks, ..placed })?;
-            run(&mut scene, commands, BuiltIn::Pick, &[x as f32, y as f32, 0.0], &key, 1)?;
+            for frame in (Frame { ranks, ..placed }).for_each_half(commands.gpu()) {
+                scene.set_frame(commands, &frame)?;
+                run(&mut scene, commands, BuiltIn::Pick, &[x as f32, y as f32, 0.0], &key, 1)?;
+            }
         }
         let roll = roll.clone();
         Pending::new(commands, &key, move |key| roll.find((key[0] as u32).checked_sub(1)?))
@@ -213,9 +215,12 @@ impl View {
                     .chain([ray.reach.min(f32::MAX)]),
             );
         }
-        let (mut scene, nearest) =
+        let ((mut scene, frame), nearest) =
             (self.prepare_query(commands, scene)?, Buffer::zeroed(commands.gpu(), rays.len())?);
-        run(&mut scene, commands, BuiltIn::Rays, &inputs, &nearest, rays.len() as u32)?;
+        for frame in frame.for_each_half(commands.gpu()) {
+            scene.set_frame(commands, &frame)?;
+            run(&mut scene, commands, BuiltIn::Rays, &inputs, &nearest, rays.len() as u32)?;
+        }
         let roll = Roll::of(&scene);
         let hit = move |word: &u64| {
             Some(Hit {
@@ -243,7 +248,8 @@ impl View {
             inputs.iter().all(|it| it.is_finite()) && half_size.min_element().min(radius) >= 0.0,
             "a volume must be finite, and not inside out",
         )?;
-        let mut scene = self.prepare_query(commands, scene)?;
+        let (mut scene, frame) = self.prepare_query(commands, scene)?;
+        scene.set_frame(commands, &frame)?;
         let list = Buffer::zeroed(commands.gpu(), 1 + room.min(scene.plan.slots as usize))?;
         run(&mut scene, commands, BuiltIn::Touching, &inputs, &list, 1)?;
         let roll = Roll::of(&scene);
@@ -258,7 +264,11 @@ impl View {
         })
     }
 
-    fn prepare_query<'a>(&self, commands: &mut Commands, scene: &'a Scene) -> Result<Ready<'a>> {
+    fn prepare_query<'a>(
+        &self,
+        commands: &mut Commands,
+        scene: &'a Scene,
+    ) -> Result<(Ready<'a>, Frame)> {
         let (camera, size) = self
             .shown
             .as_ref()
@@ -272,8 +282,7 @@ impl View {
             size,
             Vec2::ZERO,
         )?;
-        scene.set_frame(commands, &Frame { point_scale: 1.0, ..frame })?;
-        Ok(scene)
+        Ok((scene, Frame { point_scale: 1.0, ..frame }))
     }
 }
 

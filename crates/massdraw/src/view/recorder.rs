@@ -1,6 +1,7 @@
 use massdraw_device::Timer;
 use massdraw_draw::PassCounts;
 
+use super::Backdrop;
 use crate::scene::Ready;
 use crate::tables::Frame;
 use crate::{Commands, Result};
@@ -13,6 +14,7 @@ pub(super) struct Recorder<'a> {
     pub frame: Frame,
     pub counts: PassCounts,
     pub timer: Option<&'a mut Timer>,
+    pub backdrop: Option<Backdrop<'a>>,
 }
 
 impl Recorder<'_> {

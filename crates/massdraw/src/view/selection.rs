@@ -2,8 +2,8 @@
 
 use crate::error::within_limit;
 use crate::scene::{Group, GroupKey, Member, Plan};
-use crate::tables::{Candidates, NONE};
-use crate::{MaterialId, Raster, Result, ViewSettings};
+use crate::tables::{Candidates, Frame, NONE};
+use crate::{Blend, Material, MaterialId, Result, ViewSettings};
 
 /// As `MERGED_VERTEX_BITS` in `ordered.glsl` allows.
 const SMALL_MESH_VERTICES: u32 = 256;
@@ -33,12 +33,10 @@ pub(super) struct Switches {
 }
 
 impl Switches {
-    pub fn of(settings: &ViewSettings) -> Self {
-        let ViewSettings { instancing, dynamic_batching, material_grouping, raster, .. } =
-            *settings;
+    pub fn of(settings: &ViewSettings, frame: &Frame) -> Self {
+        let ViewSettings { instancing, dynamic_batching, material_grouping, .. } = *settings;
         let batches_opaque = settings.batches_opaque();
-        // Points are tested against the visibility buffer alone.
-        let splats = batches_opaque && raster != Raster::Hardware;
+        let splats = frame.compute_extent >= 0.0;
         Self { batches_opaque, instancing, dynamic_batching, material_grouping, splats }
     }
 }
@@ -53,8 +51,10 @@ pub(super) struct Selection {
     pub sorted: bool,
     pub batches: Vec<Candidates>,
     pub candidates: u32,
-    /// The most indices that merging can make.
-    pub merged_indices: u64,
+    /// The most indices that its candidates can have together.
+    pub most_indices: u64,
+    /// Whether compute could blend it, and give the picture that hardware gives.
+    pub can_tile: bool,
 }
 
 /// The selections, in the order of drawing.
@@ -85,12 +85,7 @@ impl Selector<'_> {
         let Switches { instancing, dynamic_batching, splats, .. } = self.switches;
         // What is sorted must stay in one list, whatever its meshes.
         let separable = !self.group.needs_sorting;
-        // Points in compute know nothing of what hardware has drawn in order.
-        let earlier = &self.plan.groups
-            [self.plan.opaque_groups.min(self.number as usize)..self.number as usize];
-        let splats = splats
-            && separable
-            && earlier.iter().all(|it| it.members.is_empty() || !it.key.depth_write);
+        let splats = splats && separable && self.sees_all_depth();
         let is_splat = |member: &Member| splats && member.splats;
         let is_static = |member: &Member| !instancing && separable && member.is_static;
         let is_plain = |member: &Member| !is_splat(member) && !is_static(member);
@@ -100,7 +95,7 @@ impl Selector<'_> {
 
         let merged = self.select(Method::Merged, small, is_plain)?;
         let rest = self.select(unmerged, large, is_plain)?;
-        let merges = dynamic_batching && merged.merged_indices <= MOST_MERGED_INDICES;
+        let merges = dynamic_batching && merged.most_indices <= MOST_MERGED_INDICES;
         // With instancing, a second bind would cost more than merging saves.
         let plain = if merges && (rest.candidates == 0 || (separable && !instancing)) {
             vec![rest, merged]
@@ -114,13 +109,21 @@ impl Selector<'_> {
         Ok([fixed].into_iter().chain(plain).chain([points]).collect())
     }
 
+    /// Whether the visibility buffer, which is all that compute tests against, holds all that hides.
+    fn sees_all_depth(&self) -> bool {
+        let ordered =
+            self.plan.groups[..=self.number as usize].iter().skip(self.plan.opaque_groups);
+        self.switches.batches_opaque
+            && ordered.filter(|it| !it.members.is_empty()).all(|it| !it.key.depth_write)
+    }
+
     fn select(
         &self,
         method: Method,
         vertex_range: [u32; 2],
         takes: impl Fn(&Member) -> bool,
     ) -> Result<Selection> {
-        let (mut batches, mut candidates, mut merged_indices) = (Vec::new(), 0, 0u64);
+        let (mut batches, mut candidates, mut most_indices) = (Vec::new(), 0, 0u64);
         for &span in &self.group.members {
             let member = &self.plan.members[span];
             let has_material =
@@ -135,7 +138,7 @@ impl Selector<'_> {
                 });
                 let added = u64::from(member.len) * u64::from(member.reach.parts);
                 candidates += added;
-                merged_indices = merged_indices.saturating_add(
+                most_indices = most_indices.saturating_add(
                     added.saturating_mul(3 * u64::from(member.reach.part_triangles)),
                 );
             }
@@ -155,7 +158,11 @@ impl Selector<'_> {
             sorted: self.group.needs_sorting,
             batches,
             candidates: candidates as u32,
-            merged_indices,
+            most_indices,
+            can_tile: method != Method::Splat
+                && self.group.key.blend == Some(Blend::PREMULTIPLIED)
+                && self.group.key.queue >= Material::OPAQUE
+                && self.sees_all_depth(),
         })
     }
 }

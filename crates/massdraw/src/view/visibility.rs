@@ -5,12 +5,12 @@
 
 use massdraw_draw::{Condition, Target};
 
-use super::lists::Lists;
+use super::lists::{ChunkLists, Lists};
 use super::recorder::Recorder;
 use crate::programs::BuiltIn;
 use crate::scene::Chunk;
 use crate::table::{Growing, address};
-use crate::tables::Frame;
+use crate::tables::{Frame, pass};
 use crate::{Buffer, Format, Gpu, Result, Texture, TextureDesc};
 
 /// `pyramid.comp` makes this many levels at a time, and `keys.glsl` has twice that and one.
@@ -28,6 +28,8 @@ pub(super) struct Visibility {
     seen: Growing<u32>,
     clusters_seen: Growing<u32>,
     was_frozen: bool,
+    /// Whether the pyramid holds all chunks already.
+    is_previewed: bool,
 }
 
 impl Visibility {
@@ -45,6 +47,7 @@ impl Visibility {
             seen: Growing::new(gpu)?,
             clusters_seen: Growing::new(gpu)?,
             was_frozen: false,
+            is_previewed: false,
         })
     }
 
@@ -86,9 +89,25 @@ impl Visibility {
             seen.fill(recorder.commands, 0)?;
             recorder.scene.kernel(BuiltIn::Remember)?.run_2d(recorder.commands, self.size())?;
         }
-        self.cleared.fill(recorder.commands, 0)?;
-        self.depth_is_cleared = false;
-        recorder.lap("clear")
+        self.is_previewed = false;
+        self.clear(recorder)
+    }
+
+    /// Builds the pyramid from the early phase of all chunks, and clears again. A chunk by itself
+    /// would be tested against a picture that lacks what later ones cover.
+    pub fn preview(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        lists: &mut Lists,
+        chunks: &[Chunk],
+    ) -> Result<()> {
+        for chunk in chunks {
+            let lists = lists.start(recorder, chunk)?;
+            self.draw_phase(recorder, &lists, 0)?;
+        }
+        self.build_pyramid(recorder)?;
+        self.is_previewed = true;
+        self.clear(recorder)
     }
 
     /// Draws one chunk's ids into the keys.
@@ -99,27 +118,56 @@ impl Visibility {
         chunk: &Chunk,
     ) -> Result<()> {
         let lists = lists.start(recorder, chunk)?;
-        let phases = if recorder.frame.has(Frame::OCCLUSION) && !recorder.frame.has(Frame::FROZEN) {
-            2
-        } else {
-            1
-        };
-        for phase in 0..phases {
-            if phase == 1 {
+        self.draw_phase(recorder, &lists, 0)?;
+        if recorder.frame.has_two_phases() {
+            self.draw_phase(recorder, &lists, 1)?;
+        }
+        Ok(())
+    }
+
+    fn clear(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.cleared.fill(recorder.commands, 0)?;
+        self.depth_is_cleared = false;
+        if let Some(backdrop) = recorder.backdrop.filter(|_| recorder.frame.pass == pass::COLOR) {
+            backdrop.seed(recorder)?;
+        }
+        recorder.lap("clear")
+    }
+
+    fn draw_phase(
+        &mut self,
+        recorder: &mut Recorder<'_>,
+        lists: &ChunkLists<'_>,
+        phase: u32,
+    ) -> Result<()> {
+        for round in lists.rounds(phase) {
+            let round = round?;
+            if round.needs_pyramid() && !self.is_previewed {
                 self.build_pyramid(recorder)?;
             }
-            lists.cull(recorder, phase)?;
+            round.cull(recorder)?;
             // Large things first, so that compute finds most of its samples hidden.
-            let first_to_draw = lists.first_to_draw(phase)?;
+            let first_to_draw = round.first_to_draw()?;
             let depth = if self.clears_on_demand() {
                 Target::clear_if(&self.depth, [0.0; 4], Condition::NotZero(&first_to_draw))
             } else {
                 self.depth_target()
             };
-            lists.draw_by_hardware(recorder, phase, depth)?;
-            lists.draw_by_compute(recorder, phase)?;
+            round.draw_by_hardware(recorder, depth)?;
+            let frame = recorder.frame;
+            if let Some(low_half) = frame.for_each_half(self.depth.gpu()).nth(1) {
+                recorder.scene.set_frame(recorder.commands, &low_half)?;
+                round.draw_by_hardware(recorder, Target::keep(&self.depth))?;
+                recorder.publish()?;
+            }
+            round.draw_by_compute(recorder)?;
         }
         Ok(())
+    }
+
+    /// What hardware drew, if a pass that always draws has made sure that it was cleared.
+    pub fn hardware_depth(&self) -> Option<&Texture> {
+        self.depth_is_cleared.then_some(&self.depth)
     }
 
     /// The depth target for a pass that always draws. It is cleared unless an earlier pass did so.

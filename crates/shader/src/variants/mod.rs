@@ -1,5 +1,6 @@
 //! Changes to a shader that depend on how it is used, whatever language it came from.
 
+mod capabilities;
 mod split;
 mod storage_formats;
 mod tables;

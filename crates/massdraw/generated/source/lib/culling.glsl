@@ -19,10 +19,10 @@ struct Footprint {
     bool contained;
 };
 
-// Fixed-point screen coordinates stay within this many pixels of the screen.
-const float GUARD_BAND = 4096.0;
 // Covers the snapping of corners to sub-pixels.
 const float SNAP_MARGIN = 0.02;
+// Covers the rounding of interpolated depth, in depth codes, so that nothing hides itself.
+const uint DEPTH_MARGIN = 32;
 
 float sumAbs(vec3 v) {
     return abs(v.x) + abs(v.y) + abs(v.z);
@@ -60,10 +60,10 @@ Footprint footprintOf(vec3 center, mat3 axes, float margin, uint layeredCode) {
         vec2 middle = ndcToScreen(ndc.xy), radius = reach.xy * vec2(frame.size) * 0.5 + SNAP_MARGIN;
         vec2 low = middle - radius, high = middle + radius, size = vec2(frame.size);
         f.extent = 2.0 * max(radius.x, radius.y);
-        f.contained = all(greaterThan(low, vec2(-GUARD_BAND))) && all(lessThan(high, size + GUARD_BAND));
+        f.contained = isInGuardBand(low, high);
         f.low = ivec2(ceil(clamp(low, vec2(0.0), size) - 0.5));
         f.high = ivec2(floor(clamp(high, vec2(0.0), size) - 0.5));
-        f.nearestDepth = layeredCode != 0 ? layeredCode : depthCode(ndc.z + reach.z) + 4;
+        f.nearestDepth = layeredCode != 0 ? layeredCode : depthCode(ndc.z + reach.z) + DEPTH_MARGIN;
         if (any(greaterThan(f.low, f.high))) f.verdict = BETWEEN_PIXELS;
         bool onScreen = all(greaterThanEqual(low, vec2(0.0))) && all(lessThanEqual(high, size));
         if (onScreen && ndc.z >= 0.0) return f;
@@ -172,11 +172,11 @@ bool goesToCompute(Fate fate) {
     return hasSmallTriangles(fate) || (fate.footprint.contained && (frame.flags & FORCE_COMPUTE) != 0);
 }
 
-// Counts an instance's fate in the statistics. `rasteriser` is BY_HARDWARE or BY_COMPUTE.
+// Counts an instance's fate in the statistics. `rasteriser` is BY_HARDWARE, BY_COMPUTE, or NONE if that is not known yet.
 void countFate(Instance instance, Fate fate, uint rasteriser) {
     countOne(fate.footprint.verdict);
     if (fate.footprint.verdict == VISIBLE) {
-        countOne(rasteriser);
+        if (rasteriser != NONE) countOne(rasteriser);
         countOne(BY_LOD + fate.level);
         countMany(SUBMESHES, fate.lod.parts);
         if (hasClip(instance)) {

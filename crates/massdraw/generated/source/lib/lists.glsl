@@ -1,4 +1,4 @@
-// The lists that lead from culling to the rasterisers, for one phase of one chunk.
+// The lists that lead from culling to the rasterisers, for one phase of one slice.
 //
 //   clusters.comp  the clusters that can show       -> `clusters`
 //   cull.comp      their instances that can show    -> `items`, and a count per bin
@@ -60,7 +60,7 @@ POINTER(4) buffer Jobs { Job at[]; };
 struct Lists {
     Tally tallies;
     MutableWords bins;
-    // A span, and a cluster of it with the top bit set if the early phase handled it.
+    // A span, and a cluster of it with EARLY and WHOLE_CLUSTER.
     Pairs clusters;
     // A span above step, route and level; and an instance.
     Pairs items;
@@ -77,12 +77,16 @@ struct Lists {
     uint cluster_count;
     // With occlusion culling, 0 draws what showed in the last frame, and 1 tests the rest.
     uint phase;
+    // Whether the pyramid is of this frame. It is in every round but the first.
+    uint has_pyramid;
+    uint padding;
     uint group;
     uint tiled;
 };
 layout(push_constant, scalar) uniform Push { Lists lists; };
 
-const uint EARLY = 0x80000000u;
+// The early phase draws those of a cluster's instances that showed in the last frame, or all.
+const uint EARLY = 1u << 31, WHOLE_CLUSTER = 1u << 30;
 
 uint packItem(uint span, uint step, uint route, uint level) {
     return span << 8 | step << 6 | route << 3 | level;
@@ -94,6 +98,12 @@ Lod lodOf(Instance instance, uint item) {
 
 Part partAt(uint index) {
     return index < IS_MESHLET ? frame.parts + index : Part(frame.meshlets + (index - IS_MESHLET));
+}
+
+// Without `gl_PrimitiveID` the indices just count up, and the vertex shader looks up the real ones.
+Draw drawOfPart(Part part, uint entries, uint firstEntry) {
+    return LACKS_PRIMITIVE_ID ? Draw(3 * part.triangles, entries, 0, 0, firstEntry)
+        : Draw(3 * part.triangles, entries, part.first_index, part.base_vertex, firstEntry);
 }
 
 Tally routeTally(uint group, uint route) {

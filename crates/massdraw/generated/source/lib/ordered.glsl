@@ -5,6 +5,8 @@
 //   measure.comp  where runs start, or how many indices each takes   -> `marks`
 //   (compaction, or a scan)                                         -> `starts`
 //   commands.comp                                                   -> `draws` and `merged`
+//
+// Before the last step, `tiles.comp` may draw the list in compute, which leaves those draws empty.
 #ifndef ORDERED_GLSL
 #define ORDERED_GLSL
 
@@ -25,19 +27,28 @@ const uint BY_RUNS = 0, ONE_BY_ONE = 1, BY_MERGING = 2;
 // A merged index is a place in the list above this many bits of vertex.
 const uint MERGED_VERTEX_BITS = 8;
 
+POINTER(4) buffer OrderedTotals {
+    // The length of the list, and the number of runs or merged indices.
+    uint entries;
+    uint measured;
+    // For tiles: the list's triangles, how often they touch a tile, and whether hardware must draw them.
+    uint triangles;
+    uint touches;
+    uint refused;
+};
+
 struct Ordered {
     Candidates batches;
     MutableWords keys;
     Records records;
     MutableWords list;
-    // The length of the list, then the number of runs or merged indices.
-    MutableWords totals;
+    OrderedTotals totals;
     MutableWords marks;
     MutableWords starts;
     Draws draws;
     MutableWords merged;
-    // Red, green and blue per pixel, in fixed point.
-    MutableWords light;
+    // Per pixel, the light of points; and after those, a word each of the channels that have reached white.
+    Keys light;
     uint batch_count;
     uint candidates;
     uint group;
@@ -47,11 +58,22 @@ struct Ordered {
     uvec2 vertex_range;
     uint method;
     uint blends;
+    // Whether `tiles.comp` is offered the list.
+    uint tiled;
+    uint padding;
 };
 layout(push_constant, scalar) uniform Push { Ordered ordered; };
 
-// One in `light`. That leaves room for 2^19 additions, more than a GPU has in flight.
-const float FULL_LIGHT = 8192.0;
+// Red, green and blue share one 64-bit sum, in which this is white.
+const uint FULL_LIGHT = 8192, LIGHT_BITS = 21;
+
+uvec3 lightChannels(uint64_t sum) {
+    return uvec3(sum, sum >> LIGHT_BITS, sum >> (2 * LIGHT_BITS)) & ((1u << LIGHT_BITS) - 1);
+}
+
+MutableWords whiteChannels() {
+    return MutableWords(uint64_t(ordered.light) + 8ul * frame.size.x * frame.size.y);
+}
 
 // Finds a candidate's span, instance and place among the instance's parts. False if it is not live.
 bool findCandidate(uint candidate, out uvec3 found) {

@@ -12,8 +12,9 @@ const uint VISIBLE = 0, OUTSIDE = 1, BETWEEN_PIXELS = 2, OCCLUDED = 3, TOO_FAR =
 const uint STATISTICS_COPIES = 64;
 
 void addToStatistic(uint statistic, uint amount) {
-    uint copy = gl_WorkGroupID.x % STATISTICS_COPIES;
-    atomicAdd(Keys(frame.statistics).at[copy * STATISTICS + statistic], uint64_t(amount));
+    uint at = gl_WorkGroupID.x % STATISTICS_COPIES * STATISTICS + statistic;
+    if (!LACKS_WIDE_ATOMICS) atomicAdd(Keys(frame.statistics).at[at], uint64_t(amount));
+    else if (atomicAdd(frame.statistics.at[2 * at], amount) > ~amount) atomicAdd(frame.statistics.at[2 * at + 1], 1);
 }
 
 // `statistic` is the same in all threads, and `amount` is under 2^25, so that the sum fits.

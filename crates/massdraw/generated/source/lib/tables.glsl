@@ -32,6 +32,11 @@ layout(constant_id = 1) const uint DATA_TEXTURES = 0;
 layout(constant_id = 4) const uint SHADING = NONE;
 const uint USES_PHYSICAL = 1, USES_MAPS = 2, USES_SHADOWS = 4, USES_LIGHTS = 8, USES_LIGHTMAPS = 16;
 
+// The optional features that the device lacks. What would need one is cut from the SPIR-V there.
+layout(constant_id = 5) const uint DEVICE_LACKS = 0;
+const bool LACKS_WIDE_ATOMICS = (DEVICE_LACKS & 1) != 0, LACKS_PRIMITIVE_ID = (DEVICE_LACKS & 2) != 0,
+    LACKS_DRAW_COUNT = (DEVICE_LACKS & 4) != 0;
+
 POINTER(4) restrict readonly buffer Words { uint at[]; };
 POINTER(4) buffer MutableWords { uint at[]; };
 POINTER(4) restrict readonly buffer Positions { vec3 at[]; };
@@ -158,8 +163,8 @@ POINTER(4) restrict readonly buffer Level {
     float coverage;
 };
 
-// The world bounds of one cluster, relative to its batch's origin.
-POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; };
+// The world bounds of one cluster, relative to its batch's origin, and the diagonal of its largest instance.
+POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; float largest; };
 
 // A batch, or as much of one as fits a chunk.
 POINTER(8) restrict readonly buffer Span {
@@ -324,5 +329,9 @@ struct Frame {
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };
 const uint CULL = 1, OCCLUSION = 2, FORCE_COMPUTE = 4, MIRRORED_CAMERA = 8, PAINT_BACKGROUND = 16,
     FROZEN = 32, SKY = 64, SKY_BEHIND = 128, TONE_MAP = 256;
+// The keys are all zero, so nothing need be tested against them.
+const uint NO_DEPTH = 512;
+// See `raiseKey`.
+const uint LOW_HALF = 1024;
 
 #endif

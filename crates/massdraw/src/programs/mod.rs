@@ -1,112 +1,28 @@
 //! The pipelines of a scene, made on first use and specialised for what the scene holds.
 
-use std::collections::HashMap;
+mod built_in;
+mod keys;
+
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::thread::ScopedJoinHandle;
 
 use massdraw_compute::ComputePipeline;
-use massdraw_draw::{Compare, Depth, GraphicsDesc, GraphicsPipeline};
+use massdraw_draw::{GraphicsDesc, GraphicsPipeline};
 use massdraw_shader::{Bindings, Resource, Shader, Slot};
 
+pub(crate) use self::built_in::BuiltIn;
+pub(crate) use self::keys::{Constants, GraphicsKey, KernelKey};
 use crate::custom::Shaders;
 use crate::tables::{self, DATA_TEXTURES};
-use crate::{Blend, Buffer, Commands, Format, Gpu, Result, Texture};
+use crate::{Buffer, Commands, Gpu, Result, Texture};
 
 /// As in `dispatch.glsl`.
 const ROW: u32 = 8192;
 const DATA_TEXTURE_NAMES: [&str; DATA_TEXTURES] =
     ["data_texture_0", "data_texture_1", "data_texture_2"];
 const ATLAS_NAMES: [&str; 5] = ["atlas_0", "atlas_1", "atlas_2", "atlas_3", "atlas_4"];
-
-macro_rules! built_in {
-    ($($name:ident = $file:literal,)*) => {
-        /// The shaders in `shaders/massdraw`.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub(crate) enum BuiltIn { $($name,)* }
-
-        impl BuiltIn {
-            #[cfg(feature = "compile")]
-            pub fn file(self) -> &'static str {
-                match self { $(Self::$name => $file,)* }
-            }
-
-            fn spirv(self) -> &'static [u8] {
-                match self { $(Self::$name => include_bytes!(concat!("../generated/", $file, ".spv")),)* }
-            }
-        }
-    };
-}
-
-built_in! {
-    Allocate = "allocate.comp",
-    Bake = "bake.comp",
-    BinLights = "bin_lights.comp",
-    Clusters = "clusters.comp",
-    Commands = "commands.comp",
-    Composite = "composite.comp",
-    Cull = "cull.comp",
-    Debug = "debug.comp",
-    Gather = "gather.comp",
-    Measure = "measure.comp",
-    Meshlets = "meshlets.comp",
-    OrderedFragment = "ordered.frag",
-    OrderedVertex = "ordered.vert",
-    Pick = "pick.comp",
-    Pyramid = "pyramid.comp",
-    Rank = "rank.comp",
-    Raster = "raster.comp",
-    RasterFragment = "raster.frag",
-    RasterVertex = "raster.vert",
-    Rays = "rays.comp",
-    Remember = "remember.comp",
-    Resolve = "resolve.comp",
-    Scatter = "scatter.comp",
-    Select = "select.comp",
-    Shade = "shade.comp",
-    Splat = "splat.comp",
-    Touching = "touching.comp",
-}
-
-impl BuiltIn {
-    pub fn shader(self) -> Result<Shader> {
-        Ok(Shader::from_spirv(self.spirv())?)
-    }
-}
-
-/// The values of the shaders' specialization constants.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Constants {
-    pub features: u32,
-    pub data_textures: u32,
-    pub atlases: u32,
-    pub shading: u32,
-    pub clips: bool,
-}
-
-impl Constants {
-    /// Those that any of `shaders` declares.
-    fn of(self, shaders: &[&Shader]) -> Vec<(&'static str, u32)> {
-        let Self { features, data_textures, atlases, shading, clips } = self;
-        let all = [
-            ("FEATURES", features),
-            ("DATA_TEXTURES", data_textures),
-            ("ATLASES", atlases),
-            ("SHADING", shading),
-            ("CLIPS", clips.into()),
-        ];
-        all.into_iter()
-            .filter(|(name, _)| shaders.iter().any(|shader| shader.has_constant(name)))
-            .collect()
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct GraphicsKey {
-    pub variant: u32,
-    /// Whether it shades into the picture, or else fills the visibility buffer.
-    pub ordered: bool,
-    pub blend: Option<Blend>,
-    pub depth_write: bool,
-}
 
 pub(crate) struct Graphics {
     pub pipeline: GraphicsPipeline,
@@ -156,8 +72,7 @@ impl Kernel<'_> {
 }
 
 pub(crate) struct Programs {
-    gpu: Gpu,
-    kernels: HashMap<(BuiltIn, u32, Constants), (ComputePipeline, Bindings)>,
+    kernels: HashMap<(KernelKey, Constants), (ComputePipeline, Bindings)>,
     graphics: HashMap<(GraphicsKey, Constants), Graphics>,
     inputs: Inputs,
     pub dispatches: u32,
@@ -165,6 +80,7 @@ pub(crate) struct Programs {
 
 /// What every pipeline is bound to once, so that a frame sets each only once.
 struct Inputs {
+    gpu: Gpu,
     frame: Slot,
     target: Slot,
     data_textures: [Slot; DATA_TEXTURES],
@@ -172,6 +88,42 @@ struct Inputs {
 }
 
 impl Inputs {
+    fn shader(&self, shaders: &Shaders, variant: u32, program: BuiltIn) -> Result<Shader> {
+        Ok(shaders.shader(variant, program)?.within(self.gpu.adapter().features)?)
+    }
+
+    fn kernel(
+        &self,
+        shaders: &Shaders,
+        (key, constants): (KernelKey, Constants),
+    ) -> Result<(ComputePipeline, Bindings)> {
+        let shader = self.shader(shaders, key.variant, key.program)?;
+        let pipeline = ComputePipeline::with_constants(
+            &self.gpu,
+            &shader,
+            &constants.of(&self.gpu, key.clips, &[&shader]),
+        )?;
+        let mut bindings = pipeline.bindings();
+        self.bind(&mut bindings)?;
+        Ok((pipeline, bindings))
+    }
+
+    fn graphics(
+        &self,
+        shaders: &Shaders,
+        (key, constants): (GraphicsKey, Constants),
+    ) -> Result<Graphics> {
+        let GraphicsKey { vertex, fragment, variant, clips, color, blend, depth } = key;
+        let (vertex, fragment) =
+            (self.shader(shaders, variant, vertex)?, self.shader(shaders, variant, fragment)?);
+        let constants = &constants.of(&self.gpu, clips, &[&vertex, &fragment]);
+        let desc = GraphicsDesc { color, blend, depth, constants };
+        let pipeline = GraphicsPipeline::new(&self.gpu, &vertex, &fragment, &desc)?;
+        let mut bindings = pipeline.bindings();
+        self.bind(&mut bindings)?;
+        Ok(Graphics { pipeline, bindings })
+    }
+
     fn bind(&self, bindings: &mut Bindings) -> Result<()> {
         let named = [("FrameBlock", &self.frame), ("view_target", &self.target)].into_iter();
         let textures = DATA_TEXTURE_NAMES
@@ -192,14 +144,9 @@ impl Programs {
         let slot = || Slot::new(Resource::NoTexture);
         let (data_textures, atlases) =
             (std::array::from_fn(|_| slot()), std::array::from_fn(|_| slot()));
-        let inputs = Inputs { frame: slot(), target: slot(), data_textures, atlases };
-        Self {
-            gpu: gpu.clone(),
-            kernels: HashMap::new(),
-            graphics: HashMap::new(),
-            inputs,
-            dispatches: 0,
-        }
+        let inputs =
+            Inputs { gpu: gpu.clone(), frame: slot(), target: slot(), data_textures, atlases };
+        Self { kernels: HashMap::new(), graphics: HashMap::new(), inputs, dispatches: 0 }
     }
 
     pub fn use_frame(&mut self, commands: &mut Commands, frame: &tables::Frame) -> Result<()> {
@@ -228,25 +175,52 @@ impl Programs {
         atlas_slots.iter().zip(atlases).for_each(|(slot, texture)| set(slot, texture));
     }
 
+    /// Makes those of the pipelines that are missing, each on a thread of its own.
+    pub fn compile(
+        &mut self,
+        shaders: &Shaders,
+        kernels: &[KernelKey],
+        graphics: &[GraphicsKey],
+        constants: Constants,
+    ) -> Result<()> {
+        let kernels: HashSet<_> = kernels
+            .iter()
+            .map(|&key| (key, constants.as_seen_by(key.program)))
+            .filter(|key| !self.kernels.contains_key(key))
+            .collect();
+        let graphics: HashSet<_> = graphics
+            .iter()
+            .map(|&key| (key, constants.as_seen_by(key.fragment)))
+            .filter(|key| !self.graphics.contains_key(key))
+            .collect();
+        let inputs = &self.inputs;
+        // Plain threads: while a worker of rayon's waits, it may take up another frame of this
+        // scene, whose lock it holds.
+        std::thread::scope(|scope| {
+            let kernels: Vec<_> = kernels
+                .into_iter()
+                .map(|key| (key, scope.spawn(move || inputs.kernel(shaders, key))))
+                .collect();
+            let graphics: Vec<_> = graphics
+                .into_iter()
+                .map(|key| (key, scope.spawn(move || inputs.graphics(shaders, key))))
+                .collect();
+            gather(kernels, &mut self.kernels).and(gather(graphics, &mut self.graphics))
+        })
+    }
+
     pub fn kernel(
         &mut self,
         shaders: &Shaders,
-        program: BuiltIn,
-        variant: u32,
+        key: KernelKey,
         constants: Constants,
     ) -> Result<Kernel<'_>> {
-        let (pipeline, bindings) = match self.kernels.entry((program, variant, constants)) {
+        let whole = (key, constants.as_seen_by(key.program));
+        let (pipeline, bindings) = match self.kernels.entry(whole) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(missing) => {
-                let shader = shaders.shader(variant, program)?;
-                let pipeline =
-                    ComputePipeline::with_constants(&self.gpu, &shader, &constants.of(&[&shader]))?;
-                let mut bindings = pipeline.bindings();
-                self.inputs.bind(&mut bindings)?;
-                missing.insert((pipeline, bindings))
-            }
+            Entry::Vacant(missing) => missing.insert(self.inputs.kernel(shaders, whole)?),
         };
-        shaders.apply(variant, bindings)?;
+        shaders.apply(key.variant, bindings)?;
         Ok(Kernel { bindings, pipeline, dispatches: &mut self.dispatches })
     }
 
@@ -256,29 +230,22 @@ impl Programs {
         key: GraphicsKey,
         constants: Constants,
     ) -> Result<&mut Graphics> {
-        let graphics = match self.graphics.entry((key, constants)) {
+        let whole = (key, constants.as_seen_by(key.fragment));
+        let graphics = match self.graphics.entry(whole) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(missing) => {
-                let (vertex, fragment) = if key.ordered {
-                    (BuiltIn::OrderedVertex, BuiltIn::OrderedFragment)
-                } else {
-                    (BuiltIn::RasterVertex, BuiltIn::RasterFragment)
-                };
-                let (vertex, fragment) =
-                    (shaders.shader(key.variant, vertex)?, shaders.shader(key.variant, fragment)?);
-                let desc = GraphicsDesc {
-                    color: key.ordered.then_some(Format::Rgba8Srgb),
-                    blend: key.blend,
-                    depth: Some(Depth { compare: Compare::GreaterOrEqual, write: key.depth_write }),
-                    constants: &constants.of(&[&vertex, &fragment]),
-                };
-                let pipeline = GraphicsPipeline::new(&self.gpu, &vertex, &fragment, &desc)?;
-                let mut bindings = pipeline.bindings();
-                self.inputs.bind(&mut bindings)?;
-                missing.insert(Graphics { pipeline, bindings })
-            }
+            Entry::Vacant(missing) => missing.insert(self.inputs.graphics(shaders, whole)?),
         };
         shaders.apply(key.variant, &mut graphics.bindings)?;
         Ok(graphics)
     }
+}
+
+fn gather<K: Eq + Hash, V>(
+    threads: Vec<(K, ScopedJoinHandle<'_, Result<V>>)>,
+    made: &mut HashMap<K, V>,
+) -> Result<()> {
+    for (key, thread) in threads {
+        made.insert(key, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+    }
+    Ok(())
 }

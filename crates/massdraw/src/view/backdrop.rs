@@ -1,0 +1,121 @@
+//! Drawing into another renderer's colour and depth.
+//!
+//! Its depth starts the visibility buffer, so it hides instances and culls them too. The view's
+//! picture is then blended over its colour, and the view's depth is written into its own.
+
+use massdraw_draw::{Compare, Depth, Pass, Target};
+use massdraw_memory::Shape;
+use massdraw_shader::{Resource, Slot};
+
+use super::recorder::Recorder;
+use super::{View, extent};
+use crate::error::require;
+use crate::programs::{BuiltIn, Graphics, GraphicsKey};
+use crate::{Blend, Camera, Commands, Result, Scene, Texture};
+
+/// What another renderer has drawn, for [`View::render_onto`].
+#[derive(Clone, Copy)]
+pub struct Backdrop<'a> {
+    /// Its colour, in any format that can be blended into. It receives linear colours.
+    pub color: &'a Texture,
+    /// Its depth, of the same size, drawn with the same near and far planes as the camera's.
+    pub depth: &'a Texture,
+    /// Which end of its depth is near.
+    pub direction: DepthDirection,
+}
+
+/// Which end of a depth image's range is near.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DepthDirection {
+    /// 0 at the near plane and 1 at the far one.
+    Forward,
+    /// 1 at the near plane and 0 at the far one.
+    Reversed,
+}
+
+impl View {
+    /// Records a frame into what another renderer has drawn, tested against its depth. What is
+    /// opaque writes that depth too, so the other renderer can go on drawing.
+    ///
+    /// The view takes the backdrop's size, and its own picture holds just what it added.
+    pub fn render_onto(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Scene,
+        camera: &Camera,
+        backdrop: Backdrop<'_>,
+    ) -> Result<()> {
+        let Backdrop { color, depth, .. } = backdrop;
+        require(
+            color.shape() == Shape::Flat
+                && depth.shape() == Shape::Flat
+                && color.size() == depth.size(),
+            "a backdrop's colour and depth must be flat textures of one size",
+        )?;
+        require(
+            depth.format() == crate::Format::Depth32,
+            "a backdrop's depth must have a depth format",
+        )?;
+        self.resize(extent(color))?;
+        self.record(commands, scene, camera, super::Destination::Onto(backdrop))
+    }
+}
+
+impl Backdrop<'_> {
+    /// Writes its depth into the keys.
+    pub(super) fn seed(&self, recorder: &mut Recorder<'_>) -> Result<()> {
+        let kernel = recorder.scene.kernel(BuiltIn::Seed)?;
+        kernel.bindings.bind("their_depth", self.depth)?.set("reversed", self.is_reversed())?;
+        kernel.run_2d(recorder.commands, recorder.frame.size)?;
+        // The scene's pipeline must not keep hold of an image that is not the scene's.
+        recorder
+            .scene
+            .kernel(BuiltIn::Seed)?
+            .bindings
+            .bind("their_depth", &Slot::new(Resource::NoTexture))?;
+        Ok(())
+    }
+
+    /// Takes a view's finished `picture`, and the depth of its keys and of `hardware_depth`.
+    pub(super) fn receive(
+        &self,
+        recorder: &mut Recorder<'_>,
+        picture: &Texture,
+        hardware_depth: Option<&Texture>,
+    ) -> Result<()> {
+        let Recorder { commands, scene, counts, .. } = recorder;
+        let mut cover = |graphics: &Graphics, color, depth| {
+            *counts += Pass::record(commands, color, depth, |pass| {
+                pass.bind(&graphics.pipeline, &graphics.bindings)?;
+                pass.draw(0..3, 0..1)
+            })?;
+            Ok::<_, crate::Error>(())
+        };
+        let graphics = scene.graphics(GraphicsKey {
+            color: Some(self.color.format()),
+            blend: Some(Blend::PREMULTIPLIED),
+            ..GraphicsKey::full_screen(BuiltIn::OntoColor)
+        })?;
+        graphics.bindings.bind("picture", picture)?;
+        cover(graphics, Some(Target::keep(self.color)), None)?;
+
+        let compare = if self.is_reversed() { Compare::Greater } else { Compare::Less };
+        let graphics = scene.graphics(GraphicsKey {
+            depth: Some(Depth { compare, write: true }),
+            ..GraphicsKey::full_screen(BuiltIn::OntoDepth)
+        })?;
+        let depth =
+            hardware_depth.map_or(Resource::NoTexture, |it| Resource::Texture(it.clone(), None));
+        graphics.bindings.bind("hardware_depth", &Slot::new(depth))?;
+        graphics
+            .bindings
+            .set("target_size", glam::UVec2::from(extent(self.depth)))?
+            .set("reversed", self.is_reversed())?;
+        cover(graphics, None, Some(Target::keep(self.depth)))?;
+        recorder.lap("backdrop")
+    }
+
+    fn is_reversed(&self) -> bool {
+        self.direction == DepthDirection::Reversed
+    }
+}

@@ -1,0 +1,100 @@
+//! Drawing into another renderer's colour and depth.
+
+use massdraw::glam::{Vec3, vec4};
+use massdraw::{Backdrop, Blend, Camera, DepthDirection, Format, Image, Material, Projection};
+use massdraw::{Samples, Texture, TextureDesc};
+
+use crate::common::TestResult;
+use crate::picture::*;
+use crate::studio::*;
+
+/// A green picture, whose left half is a wall at z = 0 and whose right half is far away. The
+/// camera sees from z = 100 to z = -100.
+struct Theirs {
+    color: Texture,
+    depth: Texture,
+    direction: DepthDirection,
+}
+
+impl Theirs {
+    fn new(studio: &mut Studio, direction: DepthDirection) -> TestResult<Self> {
+        let projection = Projection::Orthographic { height: EDGE as f32, near: 0.0, far: 200.0 };
+        studio.camera = Camera::looking(Vec3::Z * 100.0, Vec3::ZERO, projection);
+        let texture = |format| Texture::new(&studio.gpu, TextureDesc::flat(format, [EDGE; 2]));
+        let theirs = Self {
+            color: texture(Format::Rgba8Srgb)?,
+            depth: texture(Format::Depth32)?,
+            direction,
+        };
+        theirs.color.write(&[GREEN; (EDGE * EDGE) as usize])?;
+        let z = |at: u32| if at % EDGE < EDGE / 2 { 0.0 } else { -100.0 };
+        theirs
+            .depth
+            .write(&(0..EDGE * EDGE).map(|at| theirs.depth_of(z(at))).collect::<Vec<_>>())?;
+        Ok(theirs)
+    }
+
+    fn depth_of(&self, z: f32) -> f32 {
+        0.5 + z / if self.direction == DepthDirection::Reversed { 200.0 } else { -200.0 }
+    }
+
+    fn receive(&self, studio: &mut Studio) -> TestResult<(Image, Vec<f32>)> {
+        let backdrop =
+            Backdrop { color: &self.color, depth: &self.depth, direction: self.direction };
+        let mut commands = studio.gpu.commands()?;
+        studio.view.render_onto(&mut commands, &studio.scene, &studio.camera, backdrop)?;
+        commands.submit()?;
+        Ok((Image::from_rgba8([EDGE; 2], self.color.read()?)?, self.depth.read()?))
+    }
+}
+
+#[test]
+fn instances_are_tested_against_a_backdrop_and_write_its_depth() -> TestResult {
+    on_every_path(|studio| {
+        let glass = Material::unlit(vec4(0.0, 0.0, 1.0, 0.25)).blended(Blend::ALPHA);
+        studio.quads(flat(RED), &[at(0.0, 24.0, 20.0, 12.0), at(0.0, 8.0, -20.0, 12.0)])?;
+        studio.quads(glass, &[at(0.0, -8.0, 20.0, 12.0), at(0.0, -24.0, -20.0, 12.0)])?;
+        let tinted = pixel([0.0, 0.75, 0.25]);
+        // Left and right of the wall's edge, from the top: the colour and the z that must be there.
+        let wanted = [
+            [(RED, 20.0), (RED, 20.0)],
+            [(GREEN, 0.0), (RED, -20.0)],
+            [(tinted, 0.0), (tinted, -100.0)],
+            [(GREEN, 0.0), (tinted, -100.0)],
+        ];
+        for (direction, instancing, render_scale, samples) in [
+            (DepthDirection::Forward, true, 1.0, Samples::One),
+            (DepthDirection::Reversed, true, 2.0, Samples::Two),
+            (DepthDirection::Reversed, false, 1.0, Samples::One),
+        ] {
+            let settings = &mut studio.view.settings;
+            (settings.instancing, settings.render_scale, settings.samples) =
+                (instancing, render_scale, samples);
+            let theirs = Theirs::new(studio, direction)?;
+            let (picture, depths) = theirs.receive(studio)?;
+            for (row, y) in wanted.into_iter().zip([8, 24, 40, 56]) {
+                for ((color, z), x) in row.into_iter().zip([29, 35]) {
+                    assert_pixel(&picture, [x, y], color);
+                    let depth = depths[(y * EDGE + x) as usize];
+                    assert!((depth - theirs.depth_of(z)).abs() < 1e-5, "{depth} at ({x}, {y})");
+                }
+            }
+            assert_eq!(count(&picture, GREEN), 64 * 64 - 3 * 144);
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_backdrop_culls_what_it_hides() -> TestResult {
+    by_default(|studio| {
+        studio.quads(flat(RED), &[at(-16.0, 0.0, -20.0, 8.0), at(16.0, 0.0, -20.0, 8.0)])?;
+        Theirs::new(studio, DepthDirection::Forward)?.receive(studio)?;
+        let mut commands = studio.gpu.commands()?;
+        let statistics = studio.view.statistics(&mut commands)?;
+        commands.submit()?;
+        let statistics = statistics.wait()?;
+        assert_eq!((statistics.visible, statistics.culled_occluded), (1, 1));
+        Ok(())
+    })
+}
