@@ -88,9 +88,11 @@ impl Visibility {
         if remembers && !recorder.scene.plan.chunks.is_empty() {
             seen.fill(recorder.commands, 0)?;
             recorder.scene.kernel(BuiltIn::Remember)?.run_2d(recorder.commands, self.size())?;
+        } else {
+            self.cleared.fill(recorder.commands, 0)?;
         }
         self.is_previewed = false;
-        self.clear(recorder)
+        self.start_drawing(recorder)
     }
 
     /// Builds the pyramid from the early phase of all chunks, and clears again. A chunk by itself
@@ -107,7 +109,8 @@ impl Visibility {
         }
         self.build_pyramid(recorder)?;
         self.is_previewed = true;
-        self.clear(recorder)
+        self.cleared.fill(recorder.commands, 0)?;
+        self.start_drawing(recorder)
     }
 
     /// Draws one chunk's ids into the keys.
@@ -125,8 +128,8 @@ impl Visibility {
         Ok(())
     }
 
-    fn clear(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
-        self.cleared.fill(recorder.commands, 0)?;
+    /// The keys have just been cleared.
+    fn start_drawing(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
         self.depth_is_cleared = false;
         if let Some(backdrop) = recorder.backdrop.filter(|_| recorder.frame.pass == pass::COLOR) {
             backdrop.seed(recorder)?;
