@@ -5,10 +5,6 @@
 
 layout(local_size_x = 64) in;
 
-// Which instances this small own a pixel changes with the least move of the camera, so the last
-// frame says nothing about them one by one. The early phase takes their cluster whole.
-const float FINE_PIXELS = 1.0;
-
 // The statistic that says why none of the cluster shows, or VISIBLE.
 uint verdictOf(Span span, uint cluster, out bool isFine) {
     isFine = false;
@@ -19,7 +15,7 @@ uint verdictOf(Span span, uint cluster, out bool isFine) {
     mat3 axes = mat3(halfSize.x, 0.0, 0.0, 0.0, halfSize.y, 0.0, 0.0, 0.0, halfSize.z);
     Footprint f = footprintOf(center, axes, 1e-6 * (sumAbs(box.low) + sumAbs(box.high)), 0);
     if (f.verdict != VISIBLE) return CLUSTER_OUTSIDE;
-    isFine = box.largest * frame.pixels_per_unit < FINE_PIXELS * f.nearestW;
+    isFine = box.largest * frame.pixels_per_unit < frame.fine_pixels * f.nearestW;
     return lists.phase == 1 && isOccluded(f) ? CLUSTER_OCCLUDED : VISIBLE;
 }
 

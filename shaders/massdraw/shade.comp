@@ -24,6 +24,7 @@ void main() {
     }
 
     uint64_t id = key & ID_MASK;
+    if (id < (frame.spans + shading.first_span).first_id) return;
     SEARCH(spanIndex, shading.first_span, shading.spans, (frame.spans + spanIndex).first_id, id)
     Span span = frame.spans + spanIndex;
     id -= span.first_id;

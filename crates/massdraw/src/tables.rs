@@ -323,7 +323,7 @@ shared_structs! {
         opaque_groups: u32,
         meshlet_count: u32,
         spare_threads: u32,
-        padding: u32,
+        fine_pixels: f32,
     }
 }
 

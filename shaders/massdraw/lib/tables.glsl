@@ -323,7 +323,8 @@ struct Frame {
     uint meshlet_count;
     // Up to this many threads, a job of the compute rasteriser may take several per triangle.
     uint spare_threads;
-    uint padding;
+    // The early phase takes a cluster whole if its instances are smaller than this.
+    float fine_pixels;
 };
 // Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };

@@ -22,16 +22,18 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high,
     if (CLIPS) inputs = builtInInputsOf(instance, material);
     Weights weights = weightsAt(t, low);
     ivec2 block = CLIPS ? CUTOUT_BLOCK : ivec2(1);
+    // What showed in the last frame mostly wins again, and an atomic is not waited for.
+    bool reads = CLIPS || lists.phase == 1 || (frame.flags & OCCLUSION) == 0;
     // One loop over the whole box keeps the threads of a subgroup in step.
     for (ivec2 corner = ivec2(0); corner.y <= cover.last.y;) {
-        // Most samples lose, and a read is cheaper than an atomic. A block's reads do not wait for
+        // Otherwise most samples lose, and a read is cheaper than an atomic. A block's reads do not wait for
         // one another, which matters where the alpha test leaves room for few threads.
         uint winners = 0;
         [[unroll]] for (int cell = 0; cell < block.x * block.y; cell++) {
             ivec2 at = corner + ivec2(cell % block.x, cell / block.x) * stride;
             bool covers = coversPixel(cover, at);
             uint64_t held = ~0ul;
-            if (covers) held = frame.keys.at[pixelNumber(low + at)];
+            if (covers) held = reads ? frame.keys.at[pixelNumber(low + at)] : 0ul;
             if (covers) countOverdraw(pixelNumber(low + at));
             winners |= uint(makeKey(depthCodeAt(cover, at), id) > held) << cell;
         }

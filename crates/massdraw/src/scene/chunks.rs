@@ -9,14 +9,17 @@ use crate::tables::{CLUSTER, Span};
 
 /// The key has 35 bits of id. The margin keeps the compute rasteriser's dispatch within 2^28 groups.
 const IDS: u64 = (1 << 35) - (1 << 30);
-/// An item and an entry.
+/// An item and an entry, which are in a buffer each.
 const LIST_BYTES: u64 = 16;
+/// Reads that are scattered over much more than this miss the GPU's cache of pages.
+const SHADED_BYTES: u64 = 2 << 30;
 
 /// Consecutive spans whose ids fit the key.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Chunk {
-    pub spans: Range<u32>,
     pub slices: Vec<Slice>,
+    /// The spans of each pass of shading, and the bytes of their instances.
+    pub shaded: Vec<(Range<u32>, u64)>,
     ids: u64,
 }
 
@@ -38,7 +41,7 @@ pub(super) struct Chunker {
 
 impl Chunker {
     pub fn new(gpu: &Gpu) -> Self {
-        let budget = (gpu.adapter().memory / 8).min(gpu.limits().max_allocation);
+        let budget = (gpu.adapter().memory / 8).min(2 * gpu.limits().max_allocation);
         Self { chunks: Vec::new(), clusters: 0, most_entries: (budget / LIST_BYTES).min(1 << 29) }
     }
 
@@ -49,7 +52,7 @@ impl Chunker {
         while first < whole.batch_len {
             let (next, left) = (spans.len() as u32, u64::from(whole.batch_len - first));
             if self.chunks.last().is_none_or(|chunk| IDS - chunk.ids < ids) {
-                self.chunks.push(Chunk { spans: next..next, ..Chunk::default() });
+                self.chunks.push(Chunk::default());
             }
             let chunk = self.chunks.last_mut().expect("pushed above");
             let room =
@@ -75,7 +78,13 @@ impl Chunker {
             slice.spans.end += 1;
             slice.instances += len;
             slice.entries += len * parts as u32;
-            chunk.spans.end += 1;
+            let bytes = u64::from(len) * 4 * u64::from(whole.stride);
+            match chunk.shaded.last_mut() {
+                Some((spans, all)) if *all + bytes <= SHADED_BYTES => {
+                    (spans.end, *all) = (next + 1, *all + bytes)
+                }
+                _ => chunk.shaded.push((next..next + 1, bytes)),
+            }
             chunk.ids += u64::from(len) * ids;
             first += len;
         }

@@ -127,16 +127,14 @@ impl Painter {
             self.visibility.preview(recorder, &mut self.lists, chunks)?;
             self.statistics.slice(..statistics::LEN)?.fill(recorder.commands, 0)?;
         }
-        let variants = &plan.opaque_variants;
-        for (number, chunk) in chunks.iter().enumerate() {
+        let mut first_pass = true;
+        for chunk in chunks {
             self.visibility.draw(recorder, &mut self.lists, chunk)?;
-            for &variant in variants {
-                shade(
-                    recorder,
-                    chunk.spans.clone(),
-                    variant,
-                    number == 0 && variant == variants[0],
-                )?;
+            // From the highest ids down, so that a pass needs no upper bound.
+            for (spans, _) in chunk.shaded.iter().rev() {
+                for &variant in &plan.opaque_variants {
+                    shade(recorder, spans.clone(), variant, std::mem::take(&mut first_pass))?;
+                }
             }
         }
         self.ordered.draw(

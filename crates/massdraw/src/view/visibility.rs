@@ -3,6 +3,7 @@
 //! The early phase draws what showed in the last frame. The late phase tests everything else
 //! against the depth of that, and draws what passes. So history decides the speed, never the picture.
 
+use glam::Vec3;
 use massdraw_draw::{Condition, Target};
 
 use super::lists::{ChunkLists, Lists};
@@ -15,6 +16,9 @@ use crate::{Buffer, Format, Gpu, Result, Texture, TextureDesc};
 
 /// `pyramid.comp` makes this many levels at a time, and `keys.glsl` has twice that and one.
 const LEVELS_PER_DISPATCH: u32 = 5;
+/// Which instances this small own a pixel changes with the least move of the camera, so the last
+/// frame then says nothing about them one by one.
+const FINE_PIXELS: f32 = 3.0;
 
 pub(super) struct Visibility {
     /// The keys, and one more word that is cleared with them: `depth_in_use`.
@@ -28,6 +32,7 @@ pub(super) struct Visibility {
     seen: Growing<u32>,
     clusters_seen: Growing<u32>,
     was_frozen: bool,
+    last_camera: ([f32; 16], Vec3, Vec3),
     /// Whether the pyramid holds all chunks already.
     is_previewed: bool,
 }
@@ -47,6 +52,7 @@ impl Visibility {
             seen: Growing::new(gpu)?,
             clusters_seen: Growing::new(gpu)?,
             was_frozen: false,
+            last_camera: Default::default(),
             is_previewed: false,
         })
     }
@@ -80,6 +86,9 @@ impl Visibility {
         }
         let seen = self.seen.scratch(commands, frame.slot_count.div_ceil(32) as usize)?;
         frame.seen = seen.range().address();
+        let camera = (frame.world_to_clip, frame.origin_high, frame.origin_low);
+        let moved = std::mem::replace(&mut self.last_camera, camera) != camera;
+        frame.fine_pixels = if moved { FINE_PIXELS } else { 0.0 };
         let frozen = frame.has(Frame::FROZEN);
         let remembers = if frozen { !self.was_frozen } else { frame.has(Frame::OCCLUSION) };
         self.was_frozen = frozen;
