@@ -44,7 +44,9 @@ fn overlapping_regions_land_in_place_and_in_order() -> TestResult {
 #[test]
 fn every_plain_format_starts_as_zero_and_keeps_its_bytes() -> TestResult {
     let gpu = common::gpu();
-    for &format in Format::ALL.iter().filter(|it| it.block_edge() == 1) {
+    // The top byte of a 24-bit depth is undefined, and devices may lack either format with a stencil.
+    let has_stencil = |it| matches!(it, Format::Depth24Stencil8 | Format::Depth32Stencil8);
+    for &format in Format::ALL.iter().filter(|&&it| it.block_edge() == 1 && !has_stencil(it)) {
         let texture = Texture::new(&gpu, TextureDesc::flat(format, [3, 1]))?;
         // Below 64, so that they make depths between 0 and 1.
         let bytes: Vec<_> = (1..=3 * format.block_bytes() as u8).collect();

@@ -19,6 +19,7 @@
 //! ```
 #![allow(unsafe_code)]
 
+mod dispatches;
 mod pipeline;
 
 pub use massdraw_shader::{Error, Result};

@@ -5,6 +5,7 @@ use massdraw_device::{Commands, Device};
 use massdraw_memory::Buffer;
 use massdraw_shader::{Bindings, Interface, Pipeline, Shader, Stage};
 
+use crate::dispatches::{Dispatches, Groups};
 use crate::{Error, Result};
 
 /// A kernel, compiled for a device. Clones share it.
@@ -27,7 +28,8 @@ impl ComputePipeline {
         constants: &[(&str, u32)],
     ) -> Result<Self> {
         shader.require_stage(Stage::Compute)?;
-        check_group(device, shader)?;
+        let group_size = shader.group_size_with(constants);
+        check_group(device, shader, group_size)?;
         let interface = Interface::new(device, &[shader])?;
         let modules = interface.modules(constants)?;
         let constants = modules[0].specialization();
@@ -40,7 +42,13 @@ impl ComputePipeline {
                 device.raw().create_compute_pipelines(cache, &[info], None)
             })
         }?;
-        Ok(Self { pipeline, group_size: shader.group_size() })
+        Ok(Self { pipeline, group_size })
+    }
+
+    /// Names the pipeline and its dispatches, for debuggers such as RenderDoc. The first name stays.
+    pub fn named(self, name: impl std::fmt::Display) -> Self {
+        self.pipeline.set_name(name);
+        self
     }
 
     /// The number of threads in a group, along each axis.
@@ -73,13 +81,10 @@ impl ComputePipeline {
                 limit,
             )?;
         }
-        let recording = commands.direct_dispatch_step()?;
-        self.pipeline.bind(recording, bindings)?;
-        // SAFETY: the pipeline and all that it uses are bound, and the counts are within limits.
-        unsafe {
-            recording.device().raw().cmd_dispatch(recording.raw(), groups[0], groups[1], groups[2])
-        };
-        Ok(())
+        commands.defer(|run: &mut Dispatches, recording| {
+            // SAFETY: the counts are within limits.
+            unsafe { run.add(recording, &self.pipeline, bindings, Groups::Direct(groups)) }
+        })
     }
 
     /// Records a dispatch whose group counts the GPU reads from the first three of `groups`.
@@ -92,24 +97,22 @@ impl ComputePipeline {
         groups: &Buffer<u32>,
     ) -> Result<()> {
         let groups = groups.slice(..3)?;
-        let (range, recording) = (groups.range(), commands.step()?);
+        let range = groups.range();
         range.require_word_aligned()?;
-        range.keep_in(recording)?;
-        self.pipeline.bind(recording, bindings)?;
-        // SAFETY: everything is bound and kept, and the arguments are aligned and in bounds.
-        unsafe {
-            recording.device().raw().cmd_dispatch_indirect(
-                recording.raw(),
-                range.raw(),
-                range.offset(),
-            )
-        };
-        Ok(())
+        commands.defer(|run: &mut Dispatches, recording| {
+            range.keep_in(recording)?;
+            let groups = Groups::Indirect(range.raw(), range.offset());
+            // SAFETY: the arguments are aligned, in bounds and kept.
+            unsafe { run.add(recording, &self.pipeline, bindings, groups) }
+        })
     }
 }
 
-fn check_group(device: &Device, shader: &Shader) -> Result<()> {
-    let (limits, size) = (&device.limits().core, shader.group_size());
+fn check_group(device: &Device, shader: &Shader, size: [u32; 3]) -> Result<()> {
+    let limits = &device.limits().core;
+    if size.contains(&0) {
+        return Err(Error::BadSpirv(format!("its groups of {size:?} threads are empty")));
+    }
     let check = |what: &str, size, limit| Error::check_limit(|| what.to_owned(), size, limit);
     for (threads, limit) in size.into_iter().zip(limits.max_compute_work_group_size) {
         check("a group's size along an axis", threads.into(), limit)?;

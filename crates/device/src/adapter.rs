@@ -72,7 +72,7 @@ pub(crate) fn candidates(instance: &Instance) -> Result<Vec<Candidate>> {
     };
     let mut all: Vec<_> = physicals
         .into_iter()
-        .map(|physical| describe(instance, physical))
+        .map(|physical| describe(instance, physical, None))
         .collect::<Result<_>>()?;
     all.sort_by_key(|it| (!it.lacks.is_empty(), it.adapter.kind, !it.adapter.memory));
     Ok(all)
@@ -90,14 +90,30 @@ pub(crate) fn choose(instance: &Instance, wanted: Option<&str>) -> Result<Candid
         let found = all.into_iter().map(|it| it.adapter.name).collect();
         return Err(Error::UnknownAdapter { wanted: wanted.to_owned(), found });
     };
-    let best = all.swap_remove(index);
-    if !best.lacks.is_empty() {
-        return Err(Error::Unsupported { adapter: best.adapter.name, lacks: best.lacks });
-    }
-    Ok(best)
+    all.swap_remove(index).usable()
 }
 
-fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candidate> {
+impl Candidate {
+    /// Fails unless it meets the baseline.
+    pub fn usable(self) -> Result<Self> {
+        if self.lacks.is_empty() {
+            Ok(self)
+        } else {
+            Err(Error::Unsupported { adapter: self.adapter.name, lacks: self.lacks })
+        }
+    }
+}
+
+pub(crate) fn name(properties: &vk::PhysicalDeviceProperties) -> String {
+    properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Uses the queue family `wanted`, or else the first that will do.
+pub(crate) fn describe(
+    instance: &Instance,
+    physical: vk::PhysicalDevice,
+    wanted: Option<u32>,
+) -> Result<Candidate> {
     // SAFETY: `physical` came from this instance.
     let (properties, memory, families) = unsafe {
         (
@@ -110,7 +126,9 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
     // SAFETY: as above, and the instance is for Vulkan 1.3.
     let (setup, mut lacks) = unsafe { DeviceSetup::query(&instance.raw, physical, presents) }?;
     let universal = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
-    let family = families.iter().position(|family| family.queue_flags.contains(universal));
+    let family = families.iter().zip(0..).position(|(family, index)| {
+        family.queue_flags.contains(universal) && wanted.is_none_or(|it| it == index)
+    });
     lacks.extend(family.is_none().then_some("a queue for both graphics and compute"));
 
     let mut v11 = vk::PhysicalDeviceVulkan11Properties::default();
@@ -128,7 +146,7 @@ fn describe(instance: &Instance, physical: vk::PhysicalDevice) -> Result<Candida
     let heaps = memory.memory_heaps_as_slice().iter();
     let local = heaps.filter(|heap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL));
     let adapter = Adapter {
-        name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned(),
+        name: name(&properties),
         kind: match properties.device_type {
             vk::PhysicalDeviceType::DISCRETE_GPU => AdapterKind::Discrete,
             vk::PhysicalDeviceType::INTEGRATED_GPU => AdapterKind::Integrated,

@@ -2,13 +2,19 @@ use std::any::Any;
 use std::ffi::CStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use ash::{ext, khr, vk};
 use parking_lot::Mutex;
 
-use crate::adapter::{self, Adapter, Limits};
+use crate::adapter::{self, Adapter, AdapterKind, Candidate, Limits};
 use crate::instance::Instance;
+use crate::names::Names;
 use crate::{DeviceSetup, Error, GpuOptions, Result, ValidationLog};
+
+/// A wait polls for this long before it sleeps. Waking from sleep takes an H100's host 22
+/// microseconds, which is more than a small dispatch takes from submit to result.
+const POLLING: Duration = Duration::from_micros(250);
 
 /// A logical device without its queue. Clones share it.
 ///
@@ -21,6 +27,7 @@ struct Core {
     raw: ash::Device,
     push_descriptor: khr::push_descriptor::Device,
     conditional_rendering: ext::conditional_rendering::Device,
+    names: Option<Names>,
     physical: vk::PhysicalDevice,
     queue_family: u32,
     timestamp_bits: u32,
@@ -47,13 +54,19 @@ impl Device {
         let instance = Instance::new(options.validation)?;
         let mut chosen = adapter::choose(&instance, options.adapter.as_deref())?;
         options.without.iter().try_for_each(|name| chosen.setup.switch_off(name))?;
-        chosen.adapter.features = chosen.setup.features();
         // SAFETY: the adapter offered the family, and no less than the setup.
         let raw =
             unsafe { chosen.setup.open(&instance.raw, chosen.physical, chosen.queue_family) }?;
+        Self::new(instance, chosen, raw)
+    }
+
+    /// `raw` is ours to destroy if the instance is.
+    pub(crate) fn new(instance: Instance, mut chosen: Candidate, raw: ash::Device) -> Result<Self> {
+        chosen.adapter.features = chosen.setup.features();
         let mut core = Core {
             push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &raw),
             conditional_rendering: ext::conditional_rendering::Device::new(&instance.raw, &raw),
+            names: Names::new(&instance, chosen.physical, &raw),
             raw,
             physical: chosen.physical,
             queue_family: chosen.queue_family,
@@ -106,7 +119,7 @@ impl Device {
 
     /// The ash entry.
     pub fn raw_entry(&self) -> &ash::Entry {
-        self.0.instance.entry
+        &self.0.instance.entry
     }
 
     /// The physical device.
@@ -160,6 +173,15 @@ impl Device {
         Ok(result?)
     }
 
+    /// Makes a Vulkan object: a [`fault_point`](Self::fault_point), then `create`, [checked](Self::check).
+    pub fn create<T>(
+        &self,
+        create: impl FnOnce(&ash::Device) -> ash::prelude::VkResult<T>,
+    ) -> Result<T> {
+        self.fault_point()?;
+        self.check(create(self.raw()))
+    }
+
     /// The device's one value of type `T`, made on first use and dropped just before the device.
     ///
     /// A layer keeps its allocator or cache here. `T` must not hold a [`Device`], and `make` must
@@ -202,6 +224,20 @@ impl Device {
         if self.0.lost.load(Ordering::Relaxed) { Err(Error::DeviceLost) } else { Ok(()) }
     }
 
+    /// Counts the device as lost, after a failure that leaves its memory in an unknown state.
+    pub(crate) fn give_up(&self) -> Error {
+        self.0.lost.store(true, Ordering::Relaxed);
+        Error::DeviceLost
+    }
+
+    pub(crate) fn is_adopted(&self) -> bool {
+        !self.0.instance.is_ours()
+    }
+
+    pub(crate) fn names(&self) -> Option<&Names> {
+        self.0.names.as_ref()
+    }
+
     pub(crate) fn timestamp_bits(&self) -> u32 {
         self.0.timestamp_bits
     }
@@ -219,7 +255,16 @@ impl Device {
 
     /// Blocks until the submit with this number has finished.
     pub(crate) fn wait_for(&self, submit: u64) -> Result<()> {
-        self.require_alive()?;
+        // A software driver needs the core.
+        let polling =
+            if self.adapter().kind == AdapterKind::Cpu { Duration::ZERO } else { POLLING };
+        let start = Instant::now();
+        while self.finished()? < submit && start.elapsed() < polling {
+            std::hint::spin_loop();
+        }
+        if self.finished()? >= submit {
+            return Ok(());
+        }
         let (semaphores, values) = ([self.0.timeline], [submit]);
         let info = vk::SemaphoreWaitInfo::default().semaphores(&semaphores).values(&values);
         // SAFETY: the semaphore is a live timeline semaphore.
@@ -234,7 +279,9 @@ impl Drop for Core {
         // when it let go of its own.
         unsafe {
             self.raw.destroy_semaphore(self.timeline, None);
-            self.raw.destroy_device(None);
+            if self.instance.is_ours() {
+                self.raw.destroy_device(None);
+            }
         }
     }
 }

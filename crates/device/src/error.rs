@@ -55,6 +55,14 @@ pub enum Error {
     /// An object of one device was used with another.
     #[error("this object belongs to another `Gpu`")]
     WrongDevice,
+    /// A call needed a submit while a [`Handover`](crate::Handover) waited for its own.
+    #[error(
+        "commands were recorded into another command buffer; submit or drop that handover first"
+    )]
+    HandedOver,
+    /// Commands of a device that massdraw opened were to go into another command buffer.
+    #[error("only a `Gpu` from `Gpu::adopt` can record into other command buffers")]
+    NotAdopted,
     /// Any other failure that Vulkan reports.
     #[error("Vulkan failed with {0:?}: {0}")]
     Vulkan(vk::Result),

@@ -82,7 +82,7 @@ impl DeviceSetup {
     }
 
     /// The Vulkan features behind each of [`Features::OPTIONAL`].
-    fn switches(&mut self) -> [Vec<&mut vk::Bool32>; Features::OPTIONAL.len()] {
+    pub(crate) fn switches(&mut self) -> [Vec<&mut vk::Bool32>; Features::OPTIONAL.len()] {
         let Self { core, v11, v12, conditional, .. } = self;
         [
             vec![&mut core.shader_int64],

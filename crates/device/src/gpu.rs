@@ -61,12 +61,18 @@ impl Gpu {
     /// Opens an adapter.
     pub fn with(options: &GpuOptions) -> Result<Self> {
         let device = Device::open(options)?;
-        Ok(Self(Arc::new(Shared {
-            queue: Mutex::new(Queue::new(&device)),
+        // SAFETY: the device was made with one queue of this family.
+        let queue = unsafe { device.raw().get_device_queue(device.queue_family(), 0) };
+        Ok(Self::on(device, queue))
+    }
+
+    pub(crate) fn on(device: Device, queue: vk::Queue) -> Self {
+        Self(Arc::new(Shared {
+            queue: Mutex::new(Queue::new(&device, queue)),
             edits: AtomicU64::new(0),
             encoders: AtomicUsize::new(0),
             device,
-        })))
+        }))
     }
 
     /// Lists this machine's adapters, best first.
@@ -113,7 +119,8 @@ impl Gpu {
     /// Records a change that needs no [`Commands`] and is not lost if one is dropped.
     ///
     /// It runs with the next submit, after the commands recorded before it and before those
-    /// recorded after it. Commands that are submitted later than that see it throughout. The arguments are as for [`initialise`](Self::initialise).
+    /// recorded after it. Commands that are submitted later than that see it throughout. The
+    /// arguments are as for [`initialise`](Self::initialise).
     pub fn edit<E: From<Error>>(
         &self,
         bytes: u64,
@@ -126,7 +133,7 @@ impl Gpu {
         result
     }
 
-    /// Lends the Vulkan queue, which no other thread uses meanwhile.
+    /// Lends the Vulkan queue, which no other thread uses meanwhile. `work` must not call into this `Gpu`.
     pub fn with_queue<T>(&self, work: impl FnOnce(vk::Queue) -> T) -> T {
         work(self.0.queue.lock().raw)
     }
@@ -142,7 +149,8 @@ impl Gpu {
             self.wait_for(submit - 1)?;
             queue.reclaim()?;
         }
-        queue.waiting_bytes += bytes + COMMAND_BYTES;
+        queue.waiting_bytes =
+            queue.waiting_bytes.saturating_add(bytes).saturating_add(COMMAND_BYTES);
         Ok(())
     }
 }

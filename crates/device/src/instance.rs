@@ -1,5 +1,6 @@
+use std::any::Any;
 use std::ffi::CStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use ash::{ext, khr, vk};
 
@@ -7,8 +8,9 @@ use crate::{Error, Result, ValidationLog};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 
-/// Enabled where present, so that any `Gpu` can later present to any window.
-const OPTIONAL_EXTENSIONS: [&CStr; 8] = [
+/// Enabled where present, so that any `Gpu` can later present to any window, and name its objects.
+const OPTIONAL_EXTENSIONS: [&CStr; 9] = [
+    ext::debug_utils::NAME,
     khr::surface::NAME,
     khr::xlib_surface::NAME,
     khr::xcb_surface::NAME,
@@ -20,7 +22,7 @@ const OPTIONAL_EXTENSIONS: [&CStr; 8] = [
 ];
 
 /// The loader stays for the life of the process: drivers leave threads and exit handlers behind.
-pub(crate) fn entry() -> Result<&'static ash::Entry> {
+fn entry() -> Result<&'static ash::Entry> {
     static ENTRY: LazyLock<Result<ash::Entry>> = LazyLock::new(|| {
         // SAFETY: the system's Vulkan loader is trusted, and is never unloaded.
         unsafe { ash::Entry::load() }.map_err(|error| Error::NoLoader(error.to_string()))
@@ -28,20 +30,31 @@ pub(crate) fn entry() -> Result<&'static ash::Entry> {
     ENTRY.as_ref().map_err(Clone::clone)
 }
 
-/// An owned `VkInstance`, with its validation messenger.
+/// A `VkInstance`, with its validation messenger.
 pub(crate) struct Instance {
-    pub entry: &'static ash::Entry,
+    pub entry: ash::Entry,
     pub raw: ash::Instance,
     pub extensions: Vec<&'static CStr>,
     pub log: ValidationLog,
     messenger: Option<vk::DebugUtilsMessengerEXT>,
+    /// Set if the instance and its device are not ours.
+    owner: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Instance {
     pub fn new(validation: bool) -> Result<Self> {
         let entry = entry()?;
-        // SAFETY: a query with no preconditions.
-        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }?;
+        // SAFETY: queries with no preconditions.
+        let (version, offered) = unsafe {
+            (
+                entry.try_enumerate_instance_version()?,
+                entry.enumerate_instance_extension_properties(None)?,
+            )
+        };
+        if version < Some(vk::API_VERSION_1_3) {
+            let adapter = "the Vulkan loader".to_owned();
+            return Err(Error::Unsupported { adapter, lacks: vec!["Vulkan 1.3"] });
+        }
         let mut extensions: Vec<_> =
             OPTIONAL_EXTENSIONS.into_iter().filter(|name| lists(&offered, name)).collect();
 
@@ -57,6 +70,7 @@ impl Instance {
             vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
         ]);
         if validation {
+            extensions.retain(|&name| name != ext::debug_utils::NAME);
             extensions.extend([ext::debug_utils::NAME, ext::validation_features::NAME]);
             info = info.enabled_layer_names(&layers).push_next(&mut checks);
         }
@@ -68,8 +82,8 @@ impl Instance {
                 other => other.into(),
             })?;
 
-        let mut instance =
-            Self { entry, raw, extensions, log: ValidationLog::default(), messenger: None };
+        let (entry, log) = (entry.clone(), ValidationLog::default());
+        let mut instance = Self { entry, raw, extensions, log, messenger: None, owner: None };
         if validation {
             let info = instance.log.messenger_info();
             // SAFETY: the extension is enabled, and `drop` destroys the messenger before the log.
@@ -79,8 +93,32 @@ impl Instance {
         Ok(instance)
     }
 
+    pub fn borrowed(
+        entry: ash::Entry,
+        raw: ash::Instance,
+        extensions: Vec<&'static CStr>,
+        owner: Arc<dyn Any + Send + Sync>,
+    ) -> Self {
+        Self {
+            entry,
+            raw,
+            extensions,
+            log: ValidationLog::default(),
+            messenger: None,
+            owner: Some(owner),
+        }
+    }
+
+    pub fn validates(&self) -> bool {
+        self.messenger.is_some()
+    }
+
+    pub fn is_ours(&self) -> bool {
+        self.owner.is_none()
+    }
+
     fn debug_utils(&self) -> ext::debug_utils::Instance {
-        ext::debug_utils::Instance::new(self.entry, &self.raw)
+        ext::debug_utils::Instance::new(&self.entry, &self.raw)
     }
 }
 
@@ -91,7 +129,9 @@ impl Drop for Instance {
             if let Some(messenger) = self.messenger {
                 self.debug_utils().destroy_debug_utils_messenger(messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if self.is_ours() {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }

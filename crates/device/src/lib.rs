@@ -14,13 +14,17 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod adopt;
 mod commands;
+mod deferred;
 mod device;
 mod error;
 mod features;
 mod frames;
 mod gpu;
+mod handover;
 mod instance;
+mod names;
 mod queue;
 mod recording;
 mod setup;
@@ -29,13 +33,16 @@ mod timer;
 mod validation;
 
 pub use adapter::{Adapter, AdapterKind, Limits};
+pub use adopt::ForeignDevice;
 pub use ash::{self, vk};
 pub use commands::Commands;
+pub use deferred::Deferred;
 pub use device::{Device, Fault};
 pub use error::{Error, Result};
 pub use features::Features;
 pub use frames::FramesInFlight;
 pub use gpu::{Gpu, GpuOptions};
+pub use handover::Handover;
 pub use recording::{Recording, Scratch};
 pub use setup::DeviceSetup;
 pub use ticket::Ticket;

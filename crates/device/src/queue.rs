@@ -2,14 +2,15 @@ use std::collections::VecDeque;
 
 use ash::vk;
 
-use crate::{Device, Recording, Result};
+use crate::recording::Level;
+use crate::{Device, Error, Recording, Result};
 
 /// Past this many unfinished submits the CPU waits, which bounds the memory that they hold.
 const MOST_SUBMITS_IN_FLIGHT: usize = 64;
 
 /// A part of a [`Commands`](crate::Commands), to run after the first `edits` edits.
 pub(crate) struct Segment {
-    pub recording: Recording,
+    pub recording: Box<Recording>,
     pub edits: u64,
 }
 
@@ -24,15 +25,21 @@ pub(crate) struct Semaphores {
 pub(crate) struct Queue {
     device: Device,
     pub raw: vk::Queue,
+    /// Secondary on an adopted device, so that any work can go into its owner's command buffers.
+    level: Level,
     submits: u64,
-    in_flight: VecDeque<(u64, Vec<Recording>)>,
-    spare: Vec<Recording>,
+    in_flight: VecDeque<(u64, Vec<Box<Recording>>)>,
+    spare: Vec<Box<Recording>>,
     /// Fills new objects. It goes first in the next submit, since nothing earlier can use them.
-    initial: Option<Recording>,
+    initial: Option<Box<Recording>>,
     /// The edits since the last `seal_edits`.
-    open_edits: Option<Recording>,
+    open_edits: Option<Box<Recording>>,
     /// Ended recordings, each with the number of edits made up to its end.
-    sealed: VecDeque<Segment>,
+    sealed: Vec<Segment>,
+    /// How many of `sealed` are in a command buffer for the coming submit.
+    placed: usize,
+    /// Whether the coming submit is a [`Handover`](crate::Handover)'s.
+    lent: bool,
     /// The number of edits ever made.
     pub edits: u64,
     /// The memory that unsubmitted initial work and edits hold, in bytes.
@@ -40,26 +47,35 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    pub fn new(device: &Device) -> Self {
+    pub fn new(device: &Device, raw: vk::Queue) -> Self {
         Self {
             device: device.clone(),
-            // SAFETY: the device was made with one queue of this family.
-            raw: unsafe { device.raw().get_device_queue(device.queue_family(), 0) },
+            raw,
+            level: if device.is_adopted() { Level::SECONDARY } else { Level::PRIMARY },
             submits: 0,
             in_flight: VecDeque::new(),
             spare: Vec::new(),
             initial: None,
             open_edits: None,
-            sealed: VecDeque::new(),
+            sealed: Vec::new(),
+            placed: 0,
+            lent: false,
             edits: 0,
             waiting_bytes: 0,
         }
     }
 
     /// A recording that has begun.
-    pub fn recording(&mut self) -> Result<Recording> {
+    pub fn recording(&mut self) -> Result<Box<Recording>> {
+        self.recording_at(self.level)
+    }
+
+    fn recording_at(&mut self, level: Level) -> Result<Box<Recording>> {
         self.reclaim()?;
-        let mut recording = self.spare.pop().map_or_else(|| Recording::new(&self.device), Ok)?;
+        let mut recording = match self.spare.iter().rposition(|it| it.level() == level) {
+            Some(index) => self.spare.remove(index),
+            None => Recording::new(&self.device, level)?,
+        };
         recording.begin()?;
         Ok(recording)
     }
@@ -77,43 +93,86 @@ impl Queue {
 
     /// Ends the recording of edits, so that other work can go between them and later ones.
     pub fn seal_edits(&mut self) -> Result<()> {
-        if let Some(mut recording) = self.open_edits.take() {
-            recording.end()?;
-            self.sealed.push_back(Segment { recording, edits: self.edits });
+        let open = self.open_edits.take();
+        self.seal(open, self.edits)
+    }
+
+    fn seal(&mut self, recording: Option<Box<Recording>>, edits: u64) -> Result<()> {
+        if let Some(mut recording) = recording {
+            // Calls that have returned `Ok` count on this work, and it cannot be recorded again.
+            recording.end().map_err(|_| self.device.give_up())?;
+            self.sealed.push(Segment { recording, edits });
         }
         Ok(())
     }
 
+    /// Ends `segments`, and lists their buffers with the waiting work in its place among them.
+    fn gather(&mut self, segments: &mut [Segment]) -> Result<Vec<vk::CommandBuffer>> {
+        self.seal_edits()?;
+        let initial = self.initial.take();
+        self.seal(initial, 0)?;
+        segments.iter_mut().try_for_each(|segment| segment.recording.end())?;
+        // The sort is stable, so edits stay ahead of the segment that first saw them.
+        let mut ordered: Vec<_> = self.sealed[self.placed..].iter().chain(&*segments).collect();
+        ordered.sort_by_key(|segment| segment.edits);
+        Ok(ordered.iter().map(|segment| segment.recording.raw()).collect())
+    }
+
+    /// Records the waiting work and `segments` into `primary`.
+    ///
+    /// # Safety
+    ///
+    /// Recordings are secondary, and `primary` can take them. The caller holds `segments` for as
+    /// long as `primary` may run.
+    pub unsafe fn execute_in(
+        &mut self,
+        primary: vk::CommandBuffer,
+        segments: &mut [Segment],
+    ) -> Result<()> {
+        let buffers = self.gather(segments)?;
+        if !buffers.is_empty() {
+            // SAFETY: the buffers are ended, and the caller vouches for the rest.
+            unsafe { self.device.raw().cmd_execute_commands(primary, &buffers) };
+        }
+        self.placed = self.sealed.len();
+        Ok(())
+    }
+
+    /// Leaves the coming submit to someone else, until `take_back`.
+    pub fn lend(&mut self) -> Result<()> {
+        if std::mem::replace(&mut self.lent, true) { Err(Error::HandedOver) } else { Ok(()) }
+    }
+
+    /// Waiting work that was placed and not submitted waits again.
+    pub fn take_back(&mut self) {
+        (self.lent, self.placed) = (false, 0);
+    }
+
     /// Submits `segments`, with the waiting work in its place among them. Returns the submit's
     /// number. On failure the waiting work stays, for the next submit.
-    pub fn submit(&mut self, mut segments: Vec<Segment>, semaphores: Semaphores) -> Result<u64> {
-        self.device.fault_point()?;
-        if self.in_flight.len() >= MOST_SUBMITS_IN_FLIGHT {
-            self.device.wait_for(self.in_flight[0].0)?;
-        }
-        self.reclaim()?;
-        self.seal_edits()?;
-        if let Some(mut recording) = self.initial.take() {
-            recording.end()?;
-            self.sealed.push_back(Segment { recording, edits: 0 });
-        }
-        segments.iter_mut().try_for_each(|segment| segment.recording.end())?;
+    pub fn submit(&mut self, segments: Vec<Segment>, semaphores: Semaphores) -> Result<u64> {
+        self.lend()?;
+        let number = self.submit_own(segments, semaphores);
+        self.take_back();
+        number
+    }
 
-        // The sort is stable, so edits stay ahead of the segment that first saw them.
-        let mut ordered: Vec<_> = self.sealed.iter().chain(&segments).collect();
-        ordered.sort_by_key(|segment| segment.edits);
-        let buffers: Vec<_> = ordered
-            .iter()
-            .map(|it| vk::CommandBufferSubmitInfo::default().command_buffer(it.recording.raw()))
-            .collect();
-        let describe = |semaphore| {
-            vk::SemaphoreSubmitInfo::default()
-                .semaphore(semaphore)
-                .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+    fn submit_own(&mut self, mut segments: Vec<Segment>, semaphores: Semaphores) -> Result<u64> {
+        self.make_way()?;
+        let (buffers, primary) = if self.level == Level::PRIMARY {
+            (self.gather(&mut segments)?, None)
+        } else {
+            let mut primary = self.recording_at(Level::PRIMARY)?;
+            // SAFETY: the primary has just begun, and goes into flight with the segments.
+            unsafe { self.execute_in(primary.raw(), &mut segments) }?;
+            primary.end()?;
+            (vec![primary.raw()], Some(primary))
         };
-        let number = self.submits + 1;
+        let buffers: Vec<_> = (buffers.into_iter())
+            .map(|raw| vk::CommandBufferSubmitInfo::default().command_buffer(raw))
+            .collect();
         let wait = semaphores.wait.map(describe);
-        let mut signals = vec![describe(self.device.timeline()).value(number)];
+        let mut signals = vec![self.next_signal()];
         signals.extend(semaphores.signal.map(describe));
         let info = vk::SubmitInfo2::default()
             .command_buffer_infos(&buffers)
@@ -123,12 +182,31 @@ impl Queue {
         let result =
             unsafe { self.device.raw().queue_submit2(self.raw, &[info], vk::Fence::null()) };
         self.device.check(result)?;
+        self.placed = self.sealed.len();
+        Ok(self.submitted(segments.into_iter().map(|it| it.recording).chain(primary)))
+    }
 
-        let recordings = self.sealed.drain(..).chain(segments).map(|it| it.recording).collect();
-        self.in_flight.push_back((number, recordings));
-        self.submits = number;
+    /// Call before each submit.
+    pub fn make_way(&mut self) -> Result<()> {
+        self.device.fault_point()?;
+        if self.in_flight.len() >= MOST_SUBMITS_IN_FLIGHT {
+            self.device.wait_for(self.in_flight[0].0)?;
+        }
+        self.reclaim()
+    }
+
+    /// What the coming submit must signal.
+    pub fn next_signal(&self) -> vk::SemaphoreSubmitInfo<'static> {
+        describe(self.device.timeline()).value(self.submits + 1)
+    }
+
+    /// Holds the placed work and `recordings` until their submit has run, and returns its number.
+    pub fn submitted(&mut self, recordings: impl Iterator<Item = Box<Recording>>) -> u64 {
+        let placed = self.sealed.drain(..std::mem::take(&mut self.placed)).map(|it| it.recording);
+        self.submits += 1;
+        self.in_flight.push_back((self.submits, placed.chain(recordings).collect()));
         self.waiting_bytes = 0;
-        Ok(number)
+        self.submits
     }
 
     /// Releases what finished submits held.
@@ -146,11 +224,22 @@ impl Queue {
     }
 
     pub fn wait_idle(&mut self) {
-        // SAFETY: `&mut self` guards the queue. On a lost device the wait fails at once, and
-        // Vulkan counts the work as finished.
-        let _ = self.device.check(unsafe { self.device.raw().queue_wait_idle(self.raw) });
+        // SAFETY: `&mut self` guards the queue.
+        let wait = || self.device.check(unsafe { self.device.raw().queue_wait_idle(self.raw) });
+        // On a lost device Vulkan counts the work as finished. Without memory, it may still run.
+        while wait() == Err(Error::OutOfMemory)
+            && self.device.finished().is_ok_and(|it| it < self.submits)
+        {
+            std::thread::yield_now();
+        }
         self.release_up_to(self.submits);
     }
+}
+
+fn describe(semaphore: vk::Semaphore) -> vk::SemaphoreSubmitInfo<'static> {
+    vk::SemaphoreSubmitInfo::default()
+        .semaphore(semaphore)
+        .stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
 }
 
 impl Drop for Queue {

@@ -2,8 +2,8 @@ use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
 
-use crate::Result;
 use crate::instance::lists;
+use crate::{Error, Result, adapter};
 
 const REQUIRED_EXTENSIONS: [(&CStr, &str); 2] = [
     (khr::push_descriptor::NAME, "VK_KHR_push_descriptor"),
@@ -26,11 +26,44 @@ pub struct DeviceSetup {
     pub robustness: vk::PhysicalDeviceRobustness2FeaturesEXT<'static>,
     /// The features of `VK_EXT_conditional_rendering`.
     pub conditional: vk::PhysicalDeviceConditionalRenderingFeaturesEXT<'static>,
+    /// The features of `VK_KHR_portability_subset`.
+    pub portability: vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>,
     /// The device extensions.
     pub extensions: Vec<&'static CStr>,
 }
 
 impl DeviceSetup {
+    /// What to make a device with for [`Gpu::adopt`](crate::Gpu::adopt): the baseline, and what
+    /// the adapter offers of all else that massdraw uses. Fails if it lacks a part of the baseline.
+    ///
+    /// # Safety
+    ///
+    /// `physical` is of `instance`, which was made for Vulkan 1.3 or later.
+    pub unsafe fn wanted(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Result<Self> {
+        // SAFETY: the caller vouches for the handles.
+        let ((mut offered, lacks), properties) = unsafe {
+            (
+                Self::query(instance, physical, false)?,
+                instance.get_physical_device_properties(physical),
+            )
+        };
+        if !lacks.is_empty() {
+            return Err(Error::Unsupported { adapter: adapter::name(&properties), lacks });
+        }
+        let (extensions, portability) = (offered.extensions.clone(), offered.portability);
+        let mut wanted = Self { extensions, portability, ..Self::default() };
+        wanted.baseline().into_iter().for_each(|(flag, _)| *flag = vk::TRUE);
+        let copy = |(to, from): (&mut vk::Bool32, &mut vk::Bool32)| *to = *from;
+        wanted
+            .switches()
+            .into_iter()
+            .flatten()
+            .zip(offered.switches().into_iter().flatten())
+            .for_each(copy);
+        wanted.for_shaders().into_iter().zip(offered.for_shaders()).for_each(copy);
+        Ok(wanted)
+    }
+
     /// All that an adapter offers and massdraw or a shader can use, and what it lacks of the baseline.
     ///
     /// # Safety
@@ -78,8 +111,13 @@ impl DeviceSetup {
         self.v13.p_next = std::ptr::null_mut();
         self.robustness.p_next = std::ptr::null_mut();
         self.conditional.p_next = std::ptr::null_mut();
-        let [robustness, conditional] =
-            [ext::robustness2::NAME, ext::conditional_rendering::NAME].map(|name| self.has(name));
+        self.portability.p_next = std::ptr::null_mut();
+        let [robustness, conditional, portability] = [
+            ext::robustness2::NAME,
+            ext::conditional_rendering::NAME,
+            khr::portability_subset::NAME,
+        ]
+        .map(|name| self.has(name));
         let mut chain = vk::PhysicalDeviceFeatures2::default()
             .features(self.core)
             .push_next(&mut self.v11)
@@ -90,6 +128,9 @@ impl DeviceSetup {
         }
         if conditional {
             chain = chain.push_next(&mut self.conditional);
+        }
+        if portability {
+            chain = chain.push_next(&mut self.portability);
         }
         chain
     }
@@ -120,6 +161,21 @@ impl DeviceSetup {
             (&mut v13.robust_image_access, "robustImageAccess"),
             (&mut robustness.robust_buffer_access2, "robustBufferAccess2"),
             (&mut robustness.null_descriptor, "nullDescriptor"),
+        ]
+    }
+
+    /// What compiled GLSL and HLSL may use without asking for it.
+    fn for_shaders(&mut self) -> [&mut vk::Bool32; 8] {
+        let Self { core, v12, v13, .. } = self;
+        [
+            &mut core.shader_image_gather_extended,
+            &mut core.shader_storage_image_extended_formats,
+            &mut core.shader_storage_image_write_without_format,
+            &mut v12.shader_subgroup_extended_types,
+            &mut v12.subgroup_broadcast_dynamic_id,
+            &mut v13.shader_demote_to_helper_invocation,
+            &mut v13.shader_terminate_invocation,
+            &mut v13.shader_zero_initialize_workgroup_memory,
         ]
     }
 

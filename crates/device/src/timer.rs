@@ -139,7 +139,7 @@ impl QueryPool {
             .query_type(vk::QueryType::TIMESTAMP)
             .query_count(POOL_SIZE as u32);
         // SAFETY: `info` is complete and valid.
-        let raw = device.check(unsafe { device.raw().create_query_pool(&info, None) })?;
+        let raw = device.create(|raw| unsafe { raw.create_query_pool(&info, None) })?;
         Ok(Self { device: device.clone(), raw })
     }
 }

@@ -2,9 +2,9 @@ use std::ops::{AddAssign, Range};
 
 use ash::vk;
 use bytemuck::{Pod, Zeroable};
-use massdraw_device::{AdapterKind, Commands, Recording, Scratch};
+use massdraw_device::{AdapterKind, Commands, Recording};
 use massdraw_memory::{Buffer, BufferRange, Format};
-use massdraw_shader::Bindings;
+use massdraw_shader::{Bindings, Binds};
 
 use crate::{Error, GraphicsPipeline, Result, Target};
 
@@ -58,6 +58,7 @@ impl AddAssign for PassCounts {
 pub struct Pass<'a> {
     recording: &'a mut Recording,
     formats: [Option<Format>; 2],
+    binds: Binds,
     has_pipeline: bool,
     indices: Option<(vk::Buffer, u64)>,
     counts: PassCounts,
@@ -71,13 +72,20 @@ impl Pass<'_> {
         depth: Option<Target<'_>>,
         draw: impl FnOnce(&mut Pass<'_>) -> Result<(), E>,
     ) -> Result<PassCounts, E> {
-        let mut pass = Pass::begin(commands, color, depth)?;
-        draw(&mut pass)?;
-        Ok(pass.counts)
+        let formats = [color, depth].into_iter().flatten().map(|it| it.texture.format());
+        let label = commands.gpu().label(std::fmt::from_fn(|f| {
+            f.write_str("pass")?;
+            formats.clone().try_for_each(|format| write!(f, " {format:?}"))
+        }));
+        commands.step().map_err(Error::from)?.labelled(label.as_deref(), |recording| {
+            let mut pass = Pass::begin(recording, color, depth)?;
+            draw(&mut pass)?;
+            Ok(pass.counts)
+        })
     }
 
     fn begin<'a>(
-        commands: &'a mut Commands,
+        recording: &'a mut Recording,
         color: Option<Target<'_>>,
         depth: Option<Target<'_>>,
     ) -> Result<Pass<'a>> {
@@ -86,11 +94,10 @@ impl Pass<'_> {
         if depth.is_some_and(|it| it.texture.size() != size) {
             return Err(Error::BadTargets("their sizes differ"));
         }
-        if formats[0] == Some(Format::Depth32) || formats[1].is_some_and(|it| it != Format::Depth32)
-        {
+        if formats[0].is_some_and(Format::is_depth) || formats[1].is_some_and(|it| !it.is_depth()) {
             return Err(Error::BadTargets("colour and depth are swapped"));
         }
-        let (targets, recording) = ([color, depth], commands.step()?);
+        let targets = [color, depth];
         let color = color.map(|it| it.attachment(recording)).transpose()?;
         let depth = depth.map(|it| it.attachment(recording)).transpose()?;
         let area = vk::Rect2D::from(vk::Extent2D { width: size[0], height: size[1] });
@@ -121,6 +128,7 @@ impl Pass<'_> {
         let mut pass = Pass {
             recording,
             formats,
+            binds: Binds::default(),
             has_pipeline: false,
             indices: None,
             counts: PassCounts::default(),
@@ -139,7 +147,13 @@ impl Pass<'_> {
             return Err(Error::WrongTargets { pipeline: pipeline.formats, pass: self.formats });
         }
         self.has_pipeline = false;
-        self.counts.pipeline_binds += u32::from(pipeline.pipeline.bind(self.recording, bindings)?);
+        let bind = self.binds.note(self.recording, &pipeline.pipeline, bindings)?;
+        if bind.is_new_pipeline() {
+            self.counts.pipeline_binds += 1;
+            self.recording.mark(pipeline.pipeline.label());
+        }
+        // SAFETY: each bind of the pass is recorded as soon as it is noted.
+        unsafe { self.binds.record(self.recording, &bind) };
         self.has_pipeline = true;
         Ok(())
     }
@@ -249,18 +263,17 @@ impl Pass<'_> {
     }
 
     /// Lavapipe 22.3 applies a count buffer to the later indirect draws of the command buffer too,
-    /// so there those get a count of all their draws.
+    /// so there a call without one gets a count of all its draws.
     fn count_for_lavapipe(
         &mut self,
         count: Option<(vk::Buffer, u64)>,
         draws: usize,
     ) -> Result<Option<(vk::Buffer, u64)>> {
-        if self.recording.device().adapter().kind != AdapterKind::Cpu {
-            return Ok(count);
-        }
-        let Counted(counted) = self.recording.scratch();
-        *counted |= count.is_some();
-        if count.is_some() || !*counted {
+        let adapter = self.recording.device().adapter();
+        if count.is_some()
+            || adapter.kind != AdapterKind::Cpu
+            || !adapter.features.draw_indirect_count
+        {
             return Ok(count);
         }
         let all = massdraw_memory::stage(self.recording, &(draws as u32).to_ne_bytes())?;
@@ -292,16 +305,6 @@ impl Pass<'_> {
         range.require_word_aligned()?;
         range.keep_in(self.recording)?;
         Ok((range.raw(), range.offset()))
-    }
-}
-
-/// Whether a recording has drawn with a count buffer.
-#[derive(Default)]
-struct Counted(bool);
-
-impl Scratch for Counted {
-    fn reset(&mut self) {
-        self.0 = false;
     }
 }
 

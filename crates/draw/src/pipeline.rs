@@ -5,7 +5,7 @@ use massdraw_device::Device;
 use massdraw_memory::{Format, TextureUse};
 use massdraw_shader::{Bindings, Interface, Pipeline, Shader, Stage};
 
-use crate::{Error, Result};
+use crate::Result;
 
 /// What a colour is multiplied by before blending adds it. The source is the shader's output,
 /// and the destination is what the target holds.
@@ -59,7 +59,7 @@ pub enum Compare {
     Always = 7,
 }
 
-/// The use of a [`Format::Depth32`] target.
+/// The use of a depth target.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Depth {
     /// The test.
@@ -77,6 +77,8 @@ pub struct GraphicsDesc<'a> {
     pub blend: Option<Blend>,
     /// How depth is used, if there is a depth target.
     pub depth: Option<Depth>,
+    /// The format of the depth target, if it is not [`Format::Depth32`].
+    pub depth_format: Option<Format>,
     /// 32-bit specialization constants, by name.
     pub constants: &'a [(&'a str, u32)],
 }
@@ -99,14 +101,17 @@ impl GraphicsPipeline {
     ) -> Result<Self> {
         vertex.require_stage(Stage::Vertex)?;
         fragment.require_stage(Stage::Fragment)?;
-        if let Some(format) = desc.color {
-            let usage =
-                if desc.blend.is_some() { TextureUse::Blending } else { TextureUse::Drawing };
-            if format == Format::Depth32 || !usage.is_supported(device, format) {
-                return Err(Error::Memory(massdraw_memory::Error::UnsupportedUse {
-                    format,
-                    usage,
-                }));
+        let formats =
+            [desc.color, desc.depth.map(|_| desc.depth_format.unwrap_or(Format::Depth32))];
+        let color_use =
+            if desc.blend.is_some() { TextureUse::Blending } else { TextureUse::Drawing };
+        for (format, usage, is_depth) in
+            [(formats[0], color_use, false), (formats[1], TextureUse::Drawing, true)]
+        {
+            if let Some(format) =
+                format.filter(|&it| it.is_depth() != is_depth || !usage.is_supported(device, it))
+            {
+                return Err(massdraw_memory::Error::UnsupportedUse { format, usage }.into());
             }
         }
         let interface = Interface::new(device, &[vertex, fragment])?;
@@ -115,7 +120,6 @@ impl GraphicsPipeline {
         let stages: Vec<_> =
             modules.iter().zip(&constants).map(|(module, it)| module.info(it)).collect();
 
-        let formats = [desc.color, desc.depth.map(|_| Format::Depth32)];
         let color_format = desc.color.map(Format::raw);
         let mut rendering = vk::PipelineRenderingCreateInfo::default()
             .color_attachment_formats(color_format.as_slice())
@@ -161,6 +165,12 @@ impl GraphicsPipeline {
             })
         }?;
         Ok(Self { pipeline, formats })
+    }
+
+    /// Names the pipeline and its draws, for debuggers such as RenderDoc. The first name stays.
+    pub fn named(self, name: impl std::fmt::Display) -> Self {
+        self.pipeline.set_name(name);
+        self
     }
 
     /// New bindings for this pipeline, with nothing set.

@@ -143,17 +143,12 @@ impl Swapchain {
 
         let (image, drawn) =
             (&chain.images[index as usize], semaphores[FRAMES_IN_FLIGHT + index as usize]);
-        let general = vk::ImageLayout::GENERAL;
         // SAFETY: the image is ours until it is presented, and is used only between these layouts.
         // `acquired` has a signal pending, and `drawn` was waited for when the image was last shown.
         let ticket = unsafe {
-            image.change_layout(commands.recording()?, vk::ImageLayout::UNDEFINED, general)?;
+            image.take_over(&mut commands, vk::ImageLayout::UNDEFINED)?;
             picture.blit_to(&mut commands, image)?;
-            image.change_layout(
-                commands.recording()?,
-                general,
-                vk::ImageLayout::PRESENT_SRC_KHR,
-            )?;
+            image.hand_back(&mut commands, vk::ImageLayout::PRESENT_SRC_KHR)?;
             commands.submit_between(acquired, drawn)?
         };
         let (wait, chains, indices) = ([drawn], [*raw], [index]);
@@ -231,16 +226,16 @@ impl Chain {
             .clipped(true);
         let functions = khr::swapchain::Device::new(gpu.raw_instance(), gpu.raw());
         // SAFETY: every field is one that the surface offers, and it has no other chain.
-        let raw = gpu.check(unsafe { functions.create_swapchain(&info, None) })?;
+        let raw = gpu.create(|_| unsafe { functions.create_swapchain(&info, None) })?;
         let mut handles =
             Handles { surface: surface.clone(), functions, raw, semaphores: Vec::new() };
         // SAFETY: the chain is live.
         let images = gpu.check(unsafe { handles.functions.get_swapchain_images(raw) })?;
         for _ in 0..FRAMES_IN_FLIGHT + images.len() {
             // SAFETY: the default info describes a binary semaphore.
-            handles
-                .semaphores
-                .push(gpu.check(unsafe { gpu.raw().create_semaphore(&Default::default(), None) })?);
+            handles.semaphores.push(
+                gpu.create(|raw| unsafe { raw.create_semaphore(&Default::default(), None) })?,
+            );
         }
         let (handles, desc) = (Arc::new(handles), TextureDesc::flat(format, size));
         // SAFETY: the images live as long as the handles, and `submit_and_show` sets their layout.

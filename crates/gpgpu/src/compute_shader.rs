@@ -151,16 +151,18 @@ impl ComputeShader {
         files: &WatchedFiles,
     ) -> Result<Program> {
         files.merge(&self.files);
+        let file = self.path.as_deref().and_then(Path::file_name).unwrap_or_default().display();
+        let name = format!("{kernel} {file}").trim_end().to_owned();
         match &self.code {
             Code::Spirv(shader) if kernel == shader.entry_name() => {
-                Program::new(&self.gpu, shader.clone(), Vec::new())
+                Program::new(&self.gpu, name, shader.clone(), Vec::new())
             }
             Code::Spirv(_) => {
                 Err(ShaderError::unknown("kernel", kernel, self.kernel_names()).into())
             }
             Code::Built(built) => {
                 let (shader, globals) = built.variant(kernel, keywords)?;
-                Program::new(&self.gpu, shader, globals)
+                Program::new(&self.gpu, name, shader, globals)
             }
             #[cfg(feature = "compile")]
             Code::Text(source, options) => {
@@ -169,7 +171,12 @@ impl ComputeShader {
                 let compiled = source.compile_kernel(kernel, &options);
                 files.merge(source.files());
                 let compiled = compiled?;
-                Program::new(&self.gpu, Shader::from_spirv(compiled.bytes())?, compiled.globals)
+                Program::new(
+                    &self.gpu,
+                    name,
+                    Shader::from_spirv(compiled.bytes())?,
+                    compiled.globals,
+                )
             }
         }
     }

@@ -35,7 +35,9 @@ pub use counter_buffer::CounterBuffer;
 pub use error::{Error, Result};
 pub use glam;
 pub use kernel::Kernel;
-pub use massdraw_device::{Commands, Gpu, GpuOptions, Ticket, Timer};
+pub use massdraw_device::{
+    Commands, DeviceSetup, Features, ForeignDevice, Gpu, GpuOptions, Handover, Ticket, Timer,
+};
 pub use massdraw_memory::{
     Buffer, Filter, Format, Numeric, Readback, Region, Sampler, SamplerDesc, Shape, Texture,
     TextureDesc, Wrap,

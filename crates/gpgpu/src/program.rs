@@ -17,6 +17,8 @@ pub(crate) struct Variant {
 /// A kernel with one set of keywords, and the pipelines made of it so far.
 #[derive(Clone)]
 pub(crate) struct Program {
+    /// For debuggers.
+    name: String,
     pub shader: Shader,
     /// The pipeline of the shader as it is.
     pub plain: ComputePipeline,
@@ -28,17 +30,17 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(gpu: &Gpu, shader: Shader, mut globals: Vec<String>) -> Result<Self> {
+    pub fn new(gpu: &Gpu, name: String, shader: Shader, mut globals: Vec<String>) -> Result<Self> {
         let (shader, tables) = match shader.with_tables_apart()? {
             Some((shader, words)) => (shader, Some(Buffer::from_slice(gpu, &words)?)),
             None => (shader, None),
         };
-        let plain = ComputePipeline::new(gpu, &shader)?;
+        let plain = ComputePipeline::new(gpu, &shader)?.named(&name);
         let resources = shader.declarations().iter().map(|it| it.name());
         for name in resources.chain(plain.interface().uniforms().map(|(name, _)| name)) {
             globals.retain(|global| global != variable_of(name));
         }
-        Ok(Self { shader, plain, tables, variants: HashMap::new(), unused: globals })
+        Ok(Self { name, shader, plain, tables, variants: HashMap::new(), unused: globals })
     }
 
     pub fn pipeline(&mut self, gpu: &Gpu, variant: &Variant) -> Result<ComputePipeline> {
@@ -52,7 +54,7 @@ impl Program {
         let pipeline = if shader == self.shader {
             self.plain.clone()
         } else {
-            ComputePipeline::new(gpu, &shader)?
+            ComputePipeline::new(gpu, &shader)?.named(&self.name)
         };
         self.variants.insert(variant.clone(), pipeline.clone());
         Ok(pipeline)

@@ -6,7 +6,7 @@ use gpu_allocator::MemoryLocation;
 use massdraw_device::{Commands, Gpu, Recording};
 
 use crate::error::{aligned, same_size};
-use crate::staging::{PIECE, copy, order_upload, stage, stage_with};
+use crate::staging::{LONG, PIECE, copy, order_upload, stage, stage_with};
 use crate::{BufferRange, Error, Readback, Result};
 
 /// An array of `T` in GPU memory, or a slice of one. Clones share the memory.
@@ -39,17 +39,22 @@ impl<T: Pod> Buffer<T> {
     /// A buffer that holds a copy of `values`.
     pub fn from_slice(gpu: &Gpu, values: &[T]) -> Result<Self> {
         let buffer = Self::allocate(gpu, values.len())?;
-        for (index, bytes) in bytemuck::cast_slice::<T, u8>(values).chunks(PIECE).enumerate() {
-            let piece = buffer.range.part((index * PIECE) as u64, bytes.len() as u64);
-            gpu.initialise(piece.size(), |recording| upload(recording, &piece, bytes))?;
-        }
+        buffer.upload(When::First, values)?;
         Ok(buffer)
     }
 
     fn allocate(gpu: &Gpu, len: usize) -> Result<Self> {
         let size = (len as u64).saturating_mul(Self::STRIDE);
         let range = BufferRange::allocate(gpu, size, MemoryLocation::GpuOnly)?;
-        Ok(Self { gpu: gpu.clone(), range, element: PhantomData })
+        let buffer = Self { gpu: gpu.clone(), range, element: PhantomData };
+        Ok(buffer.named(format_args!("[{}; {len}]", std::any::type_name::<T>())))
+    }
+
+    /// Names the whole Vulkan buffer, for debuggers such as RenderDoc.
+    pub fn named(self, name: impl std::fmt::Display) -> Self {
+        // SAFETY: the buffer is live, and of this device.
+        unsafe { self.gpu.name_object(self.range.raw(), name) };
+        self
     }
 
     /// The number of elements.
@@ -101,33 +106,55 @@ impl<T: Pod> Buffer<T> {
 
     /// Overwrites the elements from `start` on. Only these are uploaded.
     ///
-    /// The write runs with the next submit, after what that has recorded so far.
+    /// The write runs with the next submit, after what that has recorded so far. One of more than
+    /// 8 MiB goes in pieces, of which the first stay written if memory runs out.
     pub fn write(&self, start: usize, values: &[T]) -> Result<()> {
-        let target = self.slice(start..start.saturating_add(values.len()))?;
-        match size_of_val(values) {
-            0 => Ok(()),
-            PIECE.. => {
-                target.write_with(|first, piece| copy(piece, &values[first..][..piece.len()]))
-            }
-            size => self.gpu.edit(size as u64, |recording| {
-                upload(recording, &target.range, bytemuck::cast_slice(values))
-            }),
-        }
+        self.slice(start..start.saturating_add(values.len()))?.upload(When::InOrder, values)
     }
 
     /// Overwrites every element without an extra copy: `fill` writes straight to staging memory.
     ///
     /// It is called for one piece after another, with the index of the piece's first element. It
     /// must write the whole piece and should not read it, which is slow.
-    pub fn write_with(&self, mut fill: impl FnMut(usize, &mut [T])) -> Result<()> {
+    pub fn write_with(&self, fill: impl FnMut(usize, &mut [T])) -> Result<()> {
+        self.upload_with(When::InOrder, fill)
+    }
+
+    fn upload(&self, when: When, values: &[T]) -> Result<()> {
+        match size_of_val(values) {
+            0 => Ok(()),
+            LONG.. => {
+                self.upload_with(when, |first, piece| copy(piece, &values[first..][..piece.len()]))
+            }
+            _ => self.upload_from(when, |recording| stage(recording, bytemuck::cast_slice(values))),
+        }
+    }
+
+    fn upload_with(&self, when: When, mut fill: impl FnMut(usize, &mut [T])) -> Result<()> {
         let step = PIECE.div_ceil(size_of::<T>());
         for start in (0..self.len()).step_by(step) {
             let piece = self.slice(start..self.len().min(start + step))?;
             let staged = stage_with(&self.gpu, piece.len(), |values| fill(start, values))?;
-            self.gpu
-                .edit(staged.size(), |recording| copy_staged(recording, &staged, &piece.range))?;
+            piece.upload_from(when, |_| Ok(staged))?;
         }
         Ok(())
+    }
+
+    fn upload_from(
+        &self,
+        when: When,
+        staged: impl FnOnce(&mut Recording) -> Result<BufferRange>,
+    ) -> Result<()> {
+        let target = &self.range;
+        let record = |recording: &mut Recording| {
+            let staged = staged(recording)?;
+            order_upload(recording, target.raw(), target.offset()..target.offset() + target.size());
+            staged.record_copy(recording, target)
+        };
+        match when {
+            When::First => self.gpu.initialise(target.size(), record),
+            When::InOrder => self.gpu.edit(target.size(), record),
+        }
     }
 
     /// A new buffer of `len` elements, which starts as a copy of this one, cut or padded with
@@ -196,16 +223,10 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-fn upload(recording: &mut Recording, target: &BufferRange, bytes: &[u8]) -> Result<()> {
-    let staged = stage(recording, bytes)?;
-    copy_staged(recording, &staged, target)
-}
-
-fn copy_staged(
-    recording: &mut Recording,
-    staged: &BufferRange,
-    target: &BufferRange,
-) -> Result<()> {
-    order_upload(recording, target.raw(), target.offset()..target.offset() + target.size());
-    staged.record_copy(recording, target)
+/// When an upload runs.
+#[derive(Clone, Copy)]
+enum When {
+    /// Ahead of all else in the next submit, as a new buffer's contents may.
+    First,
+    InOrder,
 }

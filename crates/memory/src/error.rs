@@ -26,6 +26,8 @@ pub enum Error {
     BadRegion { region: Region, size: [u32; 3] },
     #[error("this device cannot use this {format:?} texture for {usage:?}")]
     UnsupportedUse { format: Format, usage: TextureUse },
+    #[error("this needs an image that was made with the usage {0:?}")]
+    MissingUsage(ash::vk::ImageUsageFlags),
     #[error("a {from:?} texture cannot be treated as {to:?}")]
     IncompatibleFormats { from: Format, to: Format },
 }

@@ -14,6 +14,8 @@ pub enum Numeric {
 macro_rules! formats {
     ($($name:ident = $raw:ident, $bytes:literal, $channels:literal, $numeric:ident;)*) => {
         /// The layout of a texel. Eight-bit channels are normalised to 0..1.
+        ///
+        /// A stencil is never read or written, and counts in no size.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Format {
@@ -54,6 +56,8 @@ formats! {
     Rgba8Srgb = R8G8B8A8_SRGB, 4, 4, Float;
     Bgra8 = B8G8R8A8_UNORM, 4, 4, Float;
     Bgra8Srgb = B8G8R8A8_SRGB, 4, 4, Float;
+    Rgb10A2 = A2B10G10R10_UNORM_PACK32, 4, 4, Float;
+    Rg11B10Float = B10G11R11_UFLOAT_PACK32, 4, 3, Float;
     R16Float = R16_SFLOAT, 2, 1, Float;
     Rg16Float = R16G16_SFLOAT, 4, 2, Float;
     Rgba16Float = R16G16B16A16_SFLOAT, 8, 4, Float;
@@ -66,7 +70,10 @@ formats! {
     R32Int = R32_SINT, 4, 1, Int;
     Rg32Int = R32G32_SINT, 8, 2, Int;
     Rgba32Int = R32G32B32A32_SINT, 16, 4, Int;
+    Depth16 = D16_UNORM, 2, 1, Float;
+    Depth24Stencil8 = D24_UNORM_S8_UINT, 4, 1, Float;
     Depth32 = D32_SFLOAT, 4, 1, Float;
+    Depth32Stencil8 = D32_SFLOAT_S8_UINT, 4, 1, Float;
     Bc1 = BC1_RGBA_UNORM_BLOCK, 8, 4, Float;
     Bc1Srgb = BC1_RGBA_SRGB_BLOCK, 8, 4, Float;
     Bc3 = BC3_UNORM_BLOCK, 16, 4, Float;
@@ -76,6 +83,20 @@ formats! {
 }
 
 impl Format {
+    /// The format that Vulkan calls `raw`, if it is one of these.
+    pub fn from_raw(raw: vk::Format) -> Option<Self> {
+        Self::ALL.iter().copied().find(|format| format.raw() == raw)
+    }
+
+    /// Whether the format holds depth, and not colour.
+    pub fn is_depth(self) -> bool {
+        matches!(self, Self::Depth16 | Self::Depth32) || self.has_stencil()
+    }
+
+    pub(crate) fn has_stencil(self) -> bool {
+        matches!(self, Self::Depth24Stencil8 | Self::Depth32Stencil8)
+    }
+
     /// The edge of a block in texels: 4 if the format is compressed, else 1.
     pub fn block_edge(self) -> u32 {
         if matches!(self.without_srgb(), Self::Bc1 | Self::Bc3 | Self::Bc7) { 4 } else { 1 }
@@ -108,7 +129,7 @@ impl Format {
 
     /// `value` as Vulkan takes it to clear this format. A depth is the first component.
     pub fn clear_value(self, value: [f32; 4]) -> vk::ClearValue {
-        if self == Self::Depth32 {
+        if self.is_depth() {
             let depth = if value[0] > 0.0 { value[0].min(1.0) } else { 0.0 };
             return vk::ClearValue {
                 depth_stencil: vk::ClearDepthStencilValue { depth, stencil: 0 },
@@ -124,16 +145,12 @@ impl Format {
 
     /// Whether the format is uncompressed colour.
     pub(crate) fn is_plain(self) -> bool {
-        self.block_edge() == 1 && self != Self::Depth32
+        self.block_edge() == 1 && !self.is_depth()
     }
 
     /// The part of an image that holds the format: colour or depth.
     pub fn aspect(self) -> vk::ImageAspectFlags {
-        if self == Self::Depth32 {
-            vk::ImageAspectFlags::DEPTH
-        } else {
-            vk::ImageAspectFlags::COLOR
-        }
+        if self.is_depth() { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR }
     }
 
     /// The bytes that `size` texels take, tightly packed.

@@ -115,7 +115,7 @@ impl Image {
     pub fn allocate(device: &Device, desc: TextureDesc) -> Result<Self> {
         let info = creation_info(device, desc)?;
         // SAFETY: `creation_info` checked the request against what the device supports.
-        let raw = device.check(unsafe { device.raw().create_image(&info, None) })?;
+        let raw = device.create(|raw| unsafe { raw.create_image(&info, None) })?;
         let mut image = Self::new(device, raw, desc, info.usage, Owner::Us { _memory: None });
         image.mutable = desc.format.is_plain();
 
@@ -159,6 +159,15 @@ impl Image {
         }
     }
 
+    /// Fails unless the image was made for `usage`, as one of another's may not be.
+    pub fn require_usage(&self, usage: vk::ImageUsageFlags) -> Result<()> {
+        if self.usage.contains(usage) { Ok(()) } else { Err(Error::MissingUsage(usage)) }
+    }
+
+    pub fn is_ours(&self) -> bool {
+        matches!(self.owner, Owner::Us { .. })
+    }
+
     pub fn subresources(&self, first_level: u32, levels: u32) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange {
             aspect_mask: self.desc.format.aspect(),
@@ -193,8 +202,7 @@ impl Image {
             .subresource_range(range)
             .push_next(&mut usage);
         // SAFETY: `Texture` keeps format and levels valid, and `check` covers shape and usage.
-        let view =
-            self.device.check(unsafe { self.device.raw().create_image_view(&info, None) })?;
+        let view = self.device.create(|raw| unsafe { raw.create_image_view(&info, None) })?;
         views.push((key, view));
         Ok(view)
     }
@@ -207,7 +215,7 @@ impl Drop for Image {
             for (_, view) in self.views.get_mut() {
                 self.device.raw().destroy_image_view(*view, None);
             }
-            if matches!(self.owner, Owner::Us { .. }) {
+            if self.is_ours() {
                 self.device.raw().destroy_image(self.raw, None);
             }
         }
@@ -234,7 +242,7 @@ impl TextureUse {
             Self::Sampling => Feature::SAMPLED_IMAGE,
             Self::Filtering => Feature::SAMPLED_IMAGE_FILTER_LINEAR,
             Self::Storage => Feature::STORAGE_IMAGE,
-            Self::Drawing if format == Format::Depth32 => Feature::DEPTH_STENCIL_ATTACHMENT,
+            Self::Drawing if format.is_depth() => Feature::DEPTH_STENCIL_ATTACHMENT,
             Self::Drawing => Feature::COLOR_ATTACHMENT,
             Self::Blending => Feature::COLOR_ATTACHMENT_BLEND,
             Self::Blitting => Feature::BLIT_SRC | Feature::BLIT_DST,
@@ -253,9 +261,8 @@ impl TextureUse {
         match self {
             Self::Sampling | Self::Filtering => Usage::SAMPLED,
             Self::Storage => Usage::STORAGE,
-            Self::Drawing if format == Format::Depth32 => Usage::DEPTH_STENCIL_ATTACHMENT,
+            Self::Drawing if format.is_depth() => Usage::DEPTH_STENCIL_ATTACHMENT,
             Self::Drawing | Self::Blending => Usage::COLOR_ATTACHMENT,
-            // Our own images can always be read too; a swapchain's is only written.
             Self::Blitting => Usage::TRANSFER_DST,
         }
     }

@@ -54,7 +54,7 @@ impl BufferRange {
         let info =
             vk::BufferCreateInfo::default().size(size.max(1).next_multiple_of(4)).usage(usage);
         // SAFETY: the size is positive and within the limit.
-        let raw = device.check(unsafe { device.raw().create_buffer(&info, None) })?;
+        let raw = device.create(|raw| unsafe { raw.create_buffer(&info, None) })?;
         let mut buffer = RawBuffer { device: device.clone(), raw, address: 0, allocation: None };
 
         // SAFETY: the buffer is live.

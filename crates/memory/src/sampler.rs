@@ -112,5 +112,5 @@ fn create(device: &Device, desc: SamplerDesc) -> Result<vk::Sampler> {
         .address_mode_w(w)
         .max_lod(vk::LOD_CLAMP_NONE);
     // SAFETY: `info` uses no optional feature.
-    Ok(device.check(unsafe { device.raw().create_sampler(&info, None) })?)
+    Ok(device.create(|raw| unsafe { raw.create_sampler(&info, None) })?)
 }

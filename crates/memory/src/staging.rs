@@ -4,7 +4,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use massdraw_device::{Device, Recording, Scratch};
-use rayon::prelude::*;
+use parking_lot::Mutex;
 
 use crate::raw_buffer::ALIGNMENT;
 use crate::{BufferRange, Result};
@@ -14,17 +14,28 @@ const BLOCK: u64 = 256 << 10;
 /// Large uploads go in pieces of about this size, which bounds their staging memory.
 pub(crate) const PIECE: usize = 8 << 20;
 
-/// What one core copies to or from staging memory at a time.
-const SHARE: usize = 1 << 20;
+/// From this many bytes on, a copy to or from staging memory is worth sharing among the cores.
+pub(crate) const LONG: usize = 1 << 20;
+/// What one core copies at a time.
+const SHARE: usize = 128 << 10;
 
 /// Copies between slices of one length, on several cores if they are long, since one core cannot
 /// keep up with the bus. Hold no lock: a waiting rayon thread runs other jobs, which may want it.
 pub(crate) fn copy<T: Pod>(to: &mut [T], from: &[T]) {
     let (to, from): (&mut [u8], &[u8]) = (bytemuck::cast_slice_mut(to), bytemuck::cast_slice(from));
-    if from.len() <= SHARE {
+    if from.len() < LONG {
         return to.copy_from_slice(from);
     }
-    to.par_chunks_mut(SHARE).zip(from.par_chunks(SHARE)).for_each(|(a, b)| a.copy_from_slice(b));
+    let helpers = (from.len() / (2 * SHARE)).min(rayon::current_num_threads()) - 1;
+    let shares = Mutex::new(to.chunks_mut(SHARE).zip(from.chunks(SHARE)));
+    let work = || {
+        std::iter::from_fn(|| shares.lock().next()).for_each(|(to, from)| to.copy_from_slice(from))
+    };
+    // This thread starts at once, where a parallel iterator would wait for others to wake.
+    rayon::in_place_scope(|scope| {
+        (0..helpers).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
 }
 
 /// A recording's current staging block, which it keeps from one use to the next.
@@ -58,7 +69,10 @@ pub fn stage(recording: &mut Recording, bytes: &[u8]) -> Result<BufferRange> {
         arena.used += size.next_multiple_of(ALIGNMENT);
         range
     };
-    range.keep_in(recording)?;
+    // Once is enough for a block.
+    if range.offset() == 0 {
+        range.keep_in(recording)?;
+    }
     // SAFETY: the range is mapped, has this size, and no recorded command uses it yet.
     unsafe { range.mapped().as_ptr().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
     Ok(range)

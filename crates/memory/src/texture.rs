@@ -22,7 +22,8 @@ pub struct Texture {
 impl Texture {
     /// A texture of zeros. One in a compressed format starts with arbitrary texels.
     pub fn new(gpu: &Gpu, desc: TextureDesc) -> Result<Self> {
-        let texture = Self::whole(gpu, Image::allocate(gpu, desc)?);
+        let texture = Self::whole(gpu, Image::allocate(gpu, desc)?)
+            .named(format_args!("{:?} {:?}", desc.format, desc.size));
         gpu.initialise(desc.format.bytes_of(desc.size), |recording| {
             // SAFETY: the image is new.
             unsafe {
@@ -41,12 +42,15 @@ impl Texture {
         Ok(texture)
     }
 
-    /// Wraps an image that someone else owns, such as a swapchain's.
+    /// Wraps an image that someone else owns, and that massdraw never destroys. `owner` is dropped
+    /// once the GPU is done with the texture.
     ///
     /// # Safety
     ///
-    /// `raw` is of this device, matches `desc` and `usage`, and lives as long as `owner`, which
-    /// holds no `Gpu`. It is in the `GENERAL` layout whenever the texture is used.
+    /// `raw` is of this device and queue family, with one sample and optimal tiling. It matches
+    /// `desc` and `usage`, and lives as long as `owner`, which holds no `Gpu`. The texture is used
+    /// only between [`take_over`](Self::take_over) and [`hand_back`](Self::hand_back), or while
+    /// the image is otherwise in the `GENERAL` layout.
     pub unsafe fn from_raw(
         gpu: &Gpu,
         raw: vk::Image,
@@ -55,6 +59,33 @@ impl Texture {
         owner: Arc<dyn Any + Send + Sync>,
     ) -> Self {
         Self::whole(gpu, Image::borrowed(gpu, raw, desc, usage, owner))
+    }
+
+    /// Records a change from the owner's `layout` to the one in which textures are used.
+    ///
+    /// # Safety
+    ///
+    /// The image is in `layout` when this runs, or that is `UNDEFINED`, which discards its texels.
+    pub unsafe fn take_over(&self, commands: &mut Commands, layout: vk::ImageLayout) -> Result<()> {
+        // SAFETY: the caller vouches for the layout.
+        unsafe { self.change_layout(commands.recording()?, layout, vk::ImageLayout::GENERAL) }
+    }
+
+    /// Records a change to the `layout` in which the image's owner goes on.
+    ///
+    /// # Safety
+    ///
+    /// The image's usage allows `layout`. The texture is taken over again before its next use.
+    pub unsafe fn hand_back(&self, commands: &mut Commands, layout: vk::ImageLayout) -> Result<()> {
+        // SAFETY: a texture in use is in `GENERAL`, and the caller vouches for the rest.
+        unsafe { self.change_layout(commands.recording()?, vk::ImageLayout::GENERAL, layout) }
+    }
+
+    /// Names the image, for debuggers such as RenderDoc.
+    pub fn named(self, name: impl std::fmt::Display) -> Self {
+        // SAFETY: the image is live, and of this device.
+        unsafe { self.gpu.name_object(self.raw(), name) };
+        self
     }
 
     fn whole(gpu: &Gpu, image: Image) -> Self {
@@ -119,6 +150,7 @@ impl Texture {
     pub fn require(&self, usage: TextureUse) -> Result<()> {
         match usage.supported_usage(&self.gpu, self.format) {
             Some(needs) if self.image.usage.contains(needs) => Ok(()),
+            Some(needs) if !self.image.is_ours() => Err(Error::MissingUsage(needs)),
             _ => Err(Error::UnsupportedUse { format: self.format, usage }),
         }
     }
@@ -166,13 +198,17 @@ impl Texture {
     /// # Safety
     ///
     /// The texture is in `from`, or that is `UNDEFINED`. It is back in `GENERAL` before its next use.
-    pub unsafe fn change_layout(
+    unsafe fn change_layout(
         &self,
         recording: &mut Recording,
         from: vk::ImageLayout,
         to: vk::ImageLayout,
     ) -> Result<()> {
         self.keep_in(recording)?;
+        let mut range = self.image.subresources(self.first_level, self.levels);
+        if self.format.has_stencil() {
+            range.aspect_mask |= vk::ImageAspectFlags::STENCIL;
+        }
         let barriers = [vk::ImageMemoryBarrier2::default()
             .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
             .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
@@ -181,7 +217,7 @@ impl Texture {
             .old_layout(from)
             .new_layout(to)
             .image(self.raw())
-            .subresource_range(self.image.subresources(self.first_level, self.levels))];
+            .subresource_range(range)];
         let info = vk::DependencyInfo::default().image_memory_barriers(&barriers);
         // SAFETY: the image is kept, and the caller vouches for the layouts.
         unsafe { self.gpu.raw().cmd_pipeline_barrier2(recording.raw(), &info) };
@@ -199,13 +235,14 @@ impl Texture {
     }
 
     fn record_clear(&self, recording: &mut Recording, value: [f32; 4]) -> Result<()> {
+        self.image.require_usage(vk::ImageUsageFlags::TRANSFER_DST)?;
         self.keep_in(recording)?;
         let (device, layout) = (self.gpu.raw(), vk::ImageLayout::GENERAL);
         let ranges = [self.image.subresources(self.first_level, self.levels)];
         let value = self.format.clear_value(value);
         // SAFETY: the image is kept and uncompressed, and `clear_value` set the field that is read.
         unsafe {
-            if self.format == Format::Depth32 {
+            if self.format.is_depth() {
                 let depth = &value.depth_stencil;
                 device.cmd_clear_depth_stencil_image(
                     recording.raw(),

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use ash::vk;
+use ash::vk::{self, ImageUsageFlags as Usage};
 use bytemuck::Pod;
 use massdraw_device::{Commands, Recording};
 
 use crate::error::{aligned, same_size};
-use crate::staging::{order_upload, stage, stage_with};
-use crate::{Buffer, BufferRange, Error, Format, Numeric, Readback, Result};
+use crate::staging::{LONG, copy, order_upload, stage, stage_with};
+use crate::{Buffer, BufferRange, Error, Numeric, Readback, Result};
 use crate::{Shape, Texture, TextureDesc, TextureUse};
 
 const GENERAL: vk::ImageLayout = vk::ImageLayout::GENERAL;
@@ -49,6 +49,12 @@ impl Texture {
         if !regions.is_sorted_by(|&a, &b| self.numbers(a).end <= self.numbers(b).start) {
             return Err(Error::Overlap);
         }
+        if bytes.len() >= LONG {
+            let staged = stage_with(&self.gpu, bytes.len(), |staged| copy(staged, bytes))?;
+            return self
+                .gpu
+                .edit(staged.size(), |recording| self.record_upload(recording, regions, &staged));
+        }
         self.gpu.edit(bytes.len() as u64, |recording| {
             let staged = stage(recording, bytes)?;
             self.record_upload(recording, regions, &staged)
@@ -80,7 +86,10 @@ impl Texture {
         let mut commands = self.gpu.commands()?;
         let readback = self.read_later(&mut commands)?;
         commands.submit()?;
-        Ok(readback.wait()?.to_vec())
+        let texels = readback.wait()?;
+        let mut values = bytemuck::zeroed_vec(texels.len());
+        copy(&mut values, texels);
+        Ok(values)
     }
 
     /// Records a copy of the texels into a buffer of just their size.
@@ -103,6 +112,7 @@ impl Texture {
     /// A new texture of another size with no mips, which starts with the texels that fit, each in
     /// its place. The copy is ordered as a write is.
     pub fn resized(&self, size: [u32; 3]) -> Result<Self> {
+        self.image.require_usage(Usage::TRANSFER_SRC)?;
         let desc = TextureDesc { size, levels: 1, ..self.image.desc };
         let resized = Self::new(&self.gpu, desc)?.reinterpret(self.format())?;
         let common = Region {
@@ -135,13 +145,17 @@ impl Texture {
 
     /// Records a copy into `target` that scales to its size and converts to its format.
     pub fn blit_to(&self, commands: &mut Commands, target: &Self) -> Result<()> {
-        for texture in [self, target] {
+        for (texture, usage) in [(self, Usage::TRANSFER_SRC), (target, Usage::TRANSFER_DST)] {
             texture.require_own_format()?;
-            texture.require(TextureUse::Blitting)?;
+            texture.image.require_usage(usage)?;
+            let (format, usage) = (texture.format(), TextureUse::Blitting);
+            if !usage.is_supported(&texture.gpu, format) {
+                return Err(Error::UnsupportedUse { format, usage });
+            }
         }
         let (from, to) = (self.format(), target.format());
         let layers = |it: &Self| (it.shape() != Shape::Volume).then(|| it.size()[2]);
-        let same_depth = (from == Format::Depth32) == (to == Format::Depth32);
+        let same_depth = from == to || !(from.is_depth() || to.is_depth());
         if from.numeric() != to.numeric() || !same_depth {
             return Err(Error::IncompatibleFormats { from, to });
         }
@@ -152,7 +166,7 @@ impl Texture {
             return Err(Error::Overlap);
         }
         let smooth = from.numeric() == Numeric::Float
-            && from != Format::Depth32
+            && !from.is_depth()
             && self.size() != target.size()
             && TextureUse::Filtering.is_supported(&self.gpu, from);
         let filter = if smooth { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
@@ -256,6 +270,10 @@ impl Texture {
         buffer: &BufferRange,
         direction: Direction,
     ) -> Result<()> {
+        self.image.require_usage(match direction {
+            Direction::ToTexture => Usage::TRANSFER_DST,
+            Direction::ToBuffer => Usage::TRANSFER_SRC,
+        })?;
         self.keep_in(recording)?;
         buffer.keep_in(recording)?;
         let mut start = buffer.offset();
@@ -269,6 +287,11 @@ impl Texture {
                 .image_extent(extent)
         });
         let copies: Vec<_> = copies.collect();
+        if self.format().is_depth() {
+            copies.iter().try_for_each(|it| {
+                aligned("the start of a region's depths", it.buffer_offset, 4)
+            })?;
+        }
         let (device, commands) = (self.gpu.raw(), recording.raw());
         // SAFETY: callers checked the regions, and the buffer's size and alignment; both are kept.
         unsafe {

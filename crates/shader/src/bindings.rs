@@ -1,10 +1,9 @@
 use std::sync::Arc;
 
-use ash::vk;
 use massdraw_device::Recording;
 use massdraw_memory::Format;
 
-use crate::descriptors::{Descriptor, Write};
+use crate::descriptors::Descriptor;
 use crate::interface::Block;
 use crate::{Bind, Bound, DeclarationKind, Error, Interface, Resource, Result, Uniform};
 
@@ -19,6 +18,8 @@ pub struct Bindings {
     interface: Arc<Interface>,
     /// One per declaration.
     resources: Vec<Option<Bound>>,
+    /// One per declaration: the descriptor of a resource that is not in a slot, and so cannot change.
+    fixed: Vec<Option<Descriptor>>,
     /// One per declaration: the bytes of a uniform block, and empty otherwise.
     blocks: Vec<Vec<u8>>,
     push: Vec<u8>,
@@ -37,6 +38,7 @@ impl Bindings {
         Self {
             interface: interface.clone(),
             resources: vec![None; interface.declarations.len()],
+            fixed: vec![None; interface.declarations.len()],
             blocks: blocks.collect(),
             push: vec![0; interface.push_size as usize],
             addressed: Vec::new(),
@@ -97,8 +99,9 @@ impl Bindings {
             .or_else(|| declarations.iter().position(|it| it.names.iter().any(|it| it == name)))
         {
             Some(index) => {
-                bound
+                let descriptor = bound
                     .with(|it| Descriptor::new(&self.interface.device, &declarations[index], it))?;
+                self.fixed[index] = matches!(bound, Bound::Fixed(_)).then_some(descriptor);
                 self.resources[index] = Some(bound);
                 Ok(self)
             }
@@ -146,56 +149,37 @@ impl Bindings {
         Ok(self)
     }
 
-    /// The caller has checked that `recording` is of the interface's device, and keeps the interface.
-    /// `pushed` is what the command buffer holds for this pipeline, and is brought up to date.
-    pub(crate) fn record(
+    /// The descriptor for a declaration. `recording` keeps its resource, unless the descriptor is
+    /// `held`: one whose resource is kept already, so that its handles cannot have been reused.
+    pub(crate) fn descriptor(
         &self,
+        index: usize,
         recording: &mut Recording,
-        bind_point: vk::PipelineBindPoint,
-        pushed: &mut Vec<Write>,
-    ) -> Result<()> {
-        let Interface { device, declarations, layout, stages, .. } = &*self.interface;
-        let mut descriptors = Vec::with_capacity(declarations.len());
-        for (index, declaration) in declarations.iter().enumerate().filter(|(_, it)| it.used) {
-            let descriptor = match (&self.resources[index], &declaration.kind) {
-                (Some(bound), _) => bound.with(|resource| {
+        held: Option<Descriptor>,
+    ) -> Result<Descriptor> {
+        let Interface { device, declarations, implied_samplers, .. } = &*self.interface;
+        match (&self.resources[index], &declarations[index].kind) {
+            (Some(bound), _) => bound.with(|resource| {
+                let describe = || Descriptor::new(device, &declarations[index], resource);
+                let descriptor = self.fixed[index].map_or_else(describe, Ok)?;
+                if held != Some(descriptor) {
                     resource.keep_in(recording)?;
-                    Descriptor::new(device, declaration, resource)
-                })?,
-                (None, DeclarationKind::Uniforms(_)) => {
-                    Descriptor::of_range(&massdraw_memory::stage(recording, &self.blocks[index])?)
                 }
-                (None, _) => match self.interface.implied_samplers[index] {
-                    Some(implied) => implied.descriptor(&self.interface, &self.resources)?,
-                    None => return Err(Error::Unset(declaration.name().to_owned())),
-                },
-            };
-            descriptors.push((index as u32, declaration.kind.raw(), descriptor));
+                Ok(descriptor)
+            }),
+            (None, DeclarationKind::Uniforms(_)) => {
+                Ok(Descriptor::of_range(&massdraw_memory::stage(recording, &self.blocks[index])?))
+            }
+            (None, _) => match implied_samplers[index] {
+                Some(implied) => implied.descriptor(&self.interface, &self.resources),
+                None => Err(Error::Unset(declarations[index].name().to_owned())),
+            },
         }
-        self.addressed.iter().try_for_each(|(_, resource)| resource.keep_in(recording))?;
+    }
 
-        let changed = if *pushed == descriptors { &[][..] } else { &descriptors };
-        let writes = changed.iter().map(|(binding, kind, descriptor)| {
-            let write =
-                vk::WriteDescriptorSet::default().dst_binding(*binding).descriptor_type(*kind);
-            match descriptor {
-                Descriptor::Buffer(info) => write.buffer_info(std::slice::from_ref(info)),
-                Descriptor::Image(info) => write.image_info(std::slice::from_ref(info)),
-            }
-        });
-        let (writes, commands): (Vec<_>, _) = (writes.collect(), recording.raw());
-        // SAFETY: each write matches its binding in the layout, and its resource is checked and kept.
-        unsafe {
-            if !writes.is_empty() {
-                device
-                    .push_descriptor()
-                    .cmd_push_descriptor_set(commands, bind_point, *layout, 0, &writes);
-            }
-            if !self.push.is_empty() {
-                device.raw().cmd_push_constants(commands, *layout, *stages, 0, &self.push);
-            }
-        }
-        *pushed = descriptors;
-        Ok(())
+    /// The push constants. `recording` keeps the buffers whose addresses are among the uniforms.
+    pub(crate) fn push_constants(&self, recording: &mut Recording) -> Result<&[u8]> {
+        self.addressed.iter().try_for_each(|(_, resource)| resource.keep_in(recording))?;
+        Ok(&self.push)
     }
 }

@@ -14,9 +14,6 @@ pub(crate) enum Descriptor {
     Image(vk::DescriptorImageInfo),
 }
 
-/// A descriptor, with its binding and its type.
-pub(crate) type Write = (u32, vk::DescriptorType, Descriptor);
-
 impl PartialEq for Descriptor {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {

@@ -167,7 +167,7 @@ impl Interface {
         let device = &self.device;
         // SAFETY: the bindings are distinct and within the device's limits.
         self.set_layout =
-            device.check(unsafe { device.raw().create_descriptor_set_layout(&info, None) })?;
+            device.create(|raw| unsafe { raw.create_descriptor_set_layout(&info, None) })?;
 
         let push =
             vk::PushConstantRange { stage_flags: self.stages, offset: 0, size: self.push_size };
@@ -176,7 +176,7 @@ impl Interface {
             .set_layouts(std::slice::from_ref(&self.set_layout))
             .push_constant_ranges(push.as_slice());
         // SAFETY: the set layout is live, and the push constants are within the limit.
-        self.layout = device.check(unsafe { device.raw().create_pipeline_layout(&info, None) })?;
+        self.layout = device.create(|raw| unsafe { raw.create_pipeline_layout(&info, None) })?;
         Ok(())
     }
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod bindings;
+mod binds;
 pub mod built;
 mod cache;
 #[cfg(feature = "compile")]
@@ -18,6 +19,7 @@ mod interface;
 mod keywords;
 mod load;
 mod needs;
+mod pipeline;
 mod pipeline_cache;
 mod reflect;
 mod resource;
@@ -29,12 +31,14 @@ mod variants;
 mod watch;
 
 pub use bindings::Bindings;
+pub use binds::{Binds, NotedBind};
 pub use cache::DiskCache;
 pub use error::{Error, Result};
 pub use interface::Interface;
+pub use pipeline::Pipeline;
 pub use resource::{Bind, Bound, Resource, Slot};
 pub use shader::{Declaration, DeclarationKind, Shader, Stage};
-pub use stage::{Pipeline, StageModule};
+pub use stage::StageModule;
 pub use types::{Member, Scalar, Type};
 pub use uniform::{Uniform, UniformShape};
 pub use variants::DispatchPart;

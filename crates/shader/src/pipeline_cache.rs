@@ -44,7 +44,7 @@ impl<'a> PipelineCache<'a> {
         let stored = disk.get(key).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(&stored);
         // SAFETY: the data is empty, or its checksum shows it to be what this driver gave us.
-        let raw = device.check(unsafe { device.raw().create_pipeline_cache(&info, None) })?;
+        let raw = device.create(|raw| unsafe { raw.create_pipeline_cache(&info, None) })?;
         Ok(Self { raw, device, disk, key, stored_bytes: stored.len() })
     }
 

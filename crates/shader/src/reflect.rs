@@ -8,7 +8,7 @@ use rspirv::spirv::{
     BuiltIn, Decoration, Dim, ExecutionMode, ExecutionModel, Op, SourceLanguage, StorageClass,
 };
 
-use crate::shader::Reflected;
+use crate::shader::{GroupAxis, Reflected};
 use crate::{Declaration, DeclarationKind, Member, Scalar, Stage, Type};
 
 /// Far deeper than real types nest; it stops a module whose types form a cycle.
@@ -42,7 +42,10 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
     for global in &module.types_global_values {
         let Some(id) = global.result_id else { continue };
         if let Some(number) = index.decoration((id, None), Decoration::SpecId) {
-            constants.push((index.name((id, None)).to_owned(), number));
+            // Values are given as 32 bits, and Vulkan wants them of the constant's own size.
+            if index.scalar(global.result_type.unwrap_or(0)).is_ok_and(|it| it.size() == 4) {
+                constants.push((index.name((id, None)).to_owned(), number));
+            }
         }
         if global.class.opcode == Op::TypeStruct && index.has((id, Some(0)), Decoration::Offset) {
             structs.insert(index.name((id, None)).to_owned(), index.layout(id, (id, None), 0)?);
@@ -175,9 +178,14 @@ impl<'a> Index<'a> {
         word(self.get(id)?, 0)
     }
 
-    fn group_size(&self, module: &Module, function: u32) -> Result<[u32; 3]> {
+    fn group_size(&self, module: &Module, function: u32) -> Result<[GroupAxis; 3]> {
+        let fixed = |threads| GroupAxis { threads, constant: None };
         let of_ids = |holder, first: usize| {
-            let axis = |axis: usize| self.constant(word(holder, first + axis)?);
+            let axis = |axis: usize| {
+                let id = word(holder, first + axis)?;
+                let constant = self.decoration((id, None), Decoration::SpecId);
+                self.constant(id).map(|threads| GroupAxis { threads, constant })
+            };
             Ok([axis(0)?, axis(1)?, axis(2)?])
         };
         // The built-in constant takes precedence over the execution mode.
@@ -191,12 +199,12 @@ impl<'a> Index<'a> {
             match mode.operands.get(1) {
                 Some(Operand::ExecutionMode(ExecutionMode::LocalSizeId)) => return of_ids(mode, 2),
                 Some(Operand::ExecutionMode(ExecutionMode::LocalSize)) => {
-                    return Ok([word(mode, 2)?, word(mode, 3)?, word(mode, 4)?]);
+                    return Ok([word(mode, 2)?, word(mode, 3)?, word(mode, 4)?].map(fixed));
                 }
                 _ => {}
             }
         }
-        Ok([1; 3])
+        Ok([1; 3].map(fixed))
     }
 
     fn declaration(

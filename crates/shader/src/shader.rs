@@ -29,12 +29,19 @@ pub(crate) struct Reflected {
     pub hash: blake3::Hash,
     pub stage: Stage,
     pub entry: String,
-    pub group_size: [u32; 3],
+    pub group_size: [GroupAxis; 3],
     pub shared_bytes: u64,
     pub declarations: Vec<Declaration>,
     pub push_constants: Option<Type>,
     pub constants: Vec<(String, u32)>,
     pub structs: HashMap<String, Type>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct GroupAxis {
+    pub threads: u32,
+    /// The id of the specialization constant that can replace `threads`.
+    pub constant: Option<u32>,
 }
 
 /// A buffer, uniform block, texture or sampler that a shader declares.
@@ -118,7 +125,16 @@ impl Shader {
 
     /// The number of threads in a kernel's group, along each axis.
     pub fn group_size(&self) -> [u32; 3] {
-        self.0.group_size
+        self.group_size_with(&[])
+    }
+
+    /// Like [`group_size`](Self::group_size), with these specialization constants set.
+    pub fn group_size_with(&self, constants: &[(&str, u32)]) -> [u32; 3] {
+        self.0.group_size.map(|axis| {
+            let mut names = self.0.constants.iter().filter(|(_, id)| Some(*id) == axis.constant);
+            let given = names.find_map(|(name, _)| constants.iter().find(|it| it.0 == name));
+            given.map_or(axis.threads, |it| it.1)
+        })
     }
 
     /// The least group-shared memory that a kernel needs, in bytes.

@@ -103,6 +103,8 @@ fn spirv_format(format: Format) -> ImageFormat {
         Format::R8 => ImageFormat::R8,
         Format::Rg8 => ImageFormat::Rg8,
         Format::Rgba8 => ImageFormat::Rgba8,
+        Format::Rgb10A2 => ImageFormat::Rgb10A2,
+        Format::Rg11B10Float => ImageFormat::R11fG11fB10f,
         Format::R16Float => ImageFormat::R16f,
         Format::Rg16Float => ImageFormat::Rg16f,
         Format::Rgba16Float => ImageFormat::Rgba16f,
