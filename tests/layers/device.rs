@@ -134,3 +134,17 @@ fn a_timer_passes_over_a_run_that_was_dropped() -> TestResult {
     assert_eq!(seen, ["first", "first", "third"]);
     Ok(())
 }
+
+#[test]
+fn objects_can_be_named_while_other_devices_come_and_go() -> TestResult {
+    let gpu = common::gpu();
+    let mut buffer = massdraw_memory::Buffer::from_slice(&gpu, &[7u32])?;
+    std::thread::scope(|scope| {
+        let opener = scope.spawn(|| (0..12).for_each(|_| drop(common::unguarded::gpu())));
+        while !opener.is_finished() {
+            buffer = buffer.clone().named("busy");
+        }
+    });
+    assert_eq!(buffer.read()?, [7]);
+    Ok(())
+}

@@ -2,7 +2,6 @@
 
 #[path = "../common/child.rs"]
 mod child;
-#[path = "../common/mod.rs"]
 mod common;
 
 mod buffers;

@@ -8,7 +8,7 @@ use ash::{ext, khr, vk};
 use parking_lot::Mutex;
 
 use crate::adapter::{self, Adapter, AdapterKind, Candidate, Limits};
-use crate::instance::Instance;
+use crate::instance::{Instance, lock_loader};
 use crate::names::Names;
 use crate::{DeviceSetup, Error, GpuOptions, Result, ValidationLog};
 
@@ -63,6 +63,7 @@ impl Device {
     /// `raw` is ours to destroy if the instance is.
     pub(crate) fn new(instance: Instance, mut chosen: Candidate, raw: ash::Device) -> Result<Self> {
         chosen.adapter.features = chosen.setup.features();
+        let loader = lock_loader();
         let mut core = Core {
             push_descriptor: khr::push_descriptor::Device::new(&instance.raw, &raw),
             conditional_rendering: ext::conditional_rendering::Device::new(&instance.raw, &raw),
@@ -79,6 +80,7 @@ impl Device {
             shared: Mutex::default(),
             instance,
         };
+        drop(loader);
         let mut kind =
             vk::SemaphoreTypeCreateInfo::default().semaphore_type(vk::SemaphoreType::TIMELINE);
         let info = vk::SemaphoreCreateInfo::default().push_next(&mut kind);
@@ -275,6 +277,7 @@ impl Device {
 impl Drop for Core {
     fn drop(&mut self) {
         self.shared.get_mut().clear();
+        let _loader = lock_loader();
         // SAFETY: every child object holds a `Device`, so none is left, and the queue was idle
         // when it let go of its own.
         unsafe {

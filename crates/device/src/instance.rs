@@ -3,6 +3,7 @@ use std::ffi::CStr;
 use std::sync::{Arc, LazyLock};
 
 use ash::{ext, khr, vk};
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{Error, Result, ValidationLog};
 
@@ -20,6 +21,13 @@ const OPTIONAL_EXTENSIONS: [&CStr; 9] = [
     ext::metal_surface::NAME,
     khr::portability_enumeration::NAME,
 ];
+
+/// The loader and the validation layer look devices up in lists that they change without a lock.
+/// Hold this to make or destroy an instance or a device, and for debug names and labels.
+pub(crate) fn lock_loader() -> MutexGuard<'static, ()> {
+    static LOADER: Mutex<()> = Mutex::new(());
+    LOADER.lock()
+}
 
 /// The loader stays for the life of the process: drivers leave threads and exit handlers behind.
 fn entry() -> Result<&'static ash::Entry> {
@@ -75,6 +83,7 @@ impl Instance {
             info = info.enabled_layer_names(&layers).push_next(&mut checks);
         }
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+        let loader = lock_loader();
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&names), None) }
             .map_err(|error| match error {
@@ -82,6 +91,7 @@ impl Instance {
                 other => other.into(),
             })?;
 
+        drop(loader);
         let (entry, log) = (entry.clone(), ValidationLog::default());
         let mut instance = Self { entry, raw, extensions, log, messenger: None, owner: None };
         if validation {
@@ -124,6 +134,7 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _loader = lock_loader();
         // SAFETY: the device that owns this instance has destroyed all its other children.
         unsafe {
             if let Some(messenger) = self.messenger {

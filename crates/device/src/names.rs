@@ -4,15 +4,12 @@ use std::ffi::{CStr, CString};
 
 use ash::ext;
 use ash::vk::{self, ToolPurposeFlags as Purpose};
-use parking_lot::Mutex;
 
-use crate::instance::Instance;
+use crate::instance::{Instance, lock_loader};
 use crate::{Device, Recording};
 
 pub(crate) struct Names {
     functions: ext::debug_utils::Device,
-    /// Two threads must not name one object at once.
-    naming: Mutex<()>,
 }
 
 impl Names {
@@ -36,10 +33,7 @@ impl Names {
         // Older validation layers do not list themselves.
         let listens =
             instance.validates() || tools.iter().any(|it| it.purposes.intersects(purposes));
-        listens.then(|| Self {
-            functions: ext::debug_utils::Device::new(&instance.raw, device),
-            naming: Mutex::default(),
-        })
+        listens.then(|| Self { functions: ext::debug_utils::Device::new(&instance.raw, device) })
     }
 }
 
@@ -59,7 +53,8 @@ impl Device {
         let Some((names, name)) = self.names().zip(self.label(name)) else { return };
         let info =
             vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
-        let _naming = names.naming.lock();
+        // It also keeps two threads from naming one object at once.
+        let _loader = lock_loader();
         // SAFETY: the caller vouches for the object. A name that is lost does no harm.
         let _ = unsafe { names.functions.set_debug_utils_object_name(&info) };
     }
@@ -70,6 +65,7 @@ impl Recording {
     pub fn mark(&mut self, label: Option<&CStr>) {
         if let Some((label, names)) = label.zip(self.device().names()) {
             let info = vk::DebugUtilsLabelEXT::default().label_name(label);
+            let _loader = lock_loader();
             // SAFETY: the extension is enabled, and the buffer is recording.
             unsafe { names.functions.cmd_insert_debug_utils_label(self.raw(), &info) };
         }
@@ -79,8 +75,10 @@ impl Recording {
     pub fn labelled<T>(&mut self, label: Option<&CStr>, record: impl FnOnce(&mut Self) -> T) -> T {
         let Some((label, names)) = label.zip(self.device().names()) else { return record(self) };
         let info = vk::DebugUtilsLabelEXT::default().label_name(label);
+        let loader = lock_loader();
         // SAFETY: the extension is enabled, and the buffer is recording.
         unsafe { names.functions.cmd_begin_debug_utils_label(self.raw(), &info) };
+        drop(loader);
         let open = OpenLabel(self);
         record(open.0)
     }
@@ -92,6 +90,7 @@ struct OpenLabel<'a>(&'a mut Recording);
 impl Drop for OpenLabel<'_> {
     fn drop(&mut self) {
         if let Some(names) = self.0.device().names() {
+            let _loader = lock_loader();
             // SAFETY: `labelled` began a label in this buffer.
             unsafe { names.functions.cmd_end_debug_utils_label(self.0.raw()) };
         }

@@ -2,7 +2,7 @@ use std::ffi::CStr;
 
 use ash::{ext, khr, vk};
 
-use crate::instance::lists;
+use crate::instance::{lists, lock_loader};
 use crate::{Error, Result, adapter};
 
 const REQUIRED_EXTENSIONS: [(&CStr, &str); 2] = [
@@ -199,6 +199,7 @@ impl DeviceSetup {
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .push_next(&mut chain);
+        let _loader = lock_loader();
         // SAFETY: the caller vouches for the setup, and `info` outlives the call.
         Ok(unsafe { instance.create_device(physical, &info, None) }?)
     }
