@@ -68,7 +68,7 @@ pub use view::{Found, Hit, Pending, Ray, Touching, Volume};
 pub use gpgpu::include_built;
 pub use gpgpu::{self, Buffer, Commands, Format, Gpu, GpuOptions, Texture, TextureDesc};
 pub use massdraw_assets::{self as assets, Image, Mesh, Model, Sheet};
-pub use massdraw_device::Error as DeviceError;
+pub use massdraw_device::{DeviceSetup, Error as DeviceError, ForeignDevice, Handover, ash};
 pub use massdraw_draw::{self as draw, Blend, BlendFactor, Swapchain, Vsync};
 pub use massdraw_memory::bytes_in_use;
 pub use {bytemuck, glam};

@@ -89,6 +89,7 @@ pub(crate) struct GraphicsKey {
     pub color: Option<Format>,
     pub blend: Option<Blend>,
     pub depth: Option<Depth>,
+    pub depth_format: Option<Format>,
 }
 
 impl GraphicsKey {
@@ -104,6 +105,7 @@ impl GraphicsKey {
             color: None,
             blend: None,
             depth: Some(Depth { compare: Compare::GreaterOrEqual, write }),
+            depth_format: None,
         }
     }
 
@@ -111,6 +113,7 @@ impl GraphicsKey {
     pub fn ordered(group: GroupKey, with_depth: bool) -> Self {
         let depth = Depth { compare: Compare::GreaterOrEqual, write: group.depth_write };
         Self {
+            depth_format: None,
             vertex: BuiltIn::OrderedVertex,
             fragment: BuiltIn::OrderedFragment,
             variant: group.variant,
@@ -124,6 +127,15 @@ impl GraphicsKey {
     /// Runs `fragment` for every pixel, with no targets yet.
     pub fn full_screen(fragment: BuiltIn) -> Self {
         let vertex = BuiltIn::FullScreen;
-        Self { vertex, fragment, variant: 0, clips: false, color: None, blend: None, depth: None }
+        Self {
+            vertex,
+            fragment,
+            variant: 0,
+            clips: false,
+            color: None,
+            blend: None,
+            depth: None,
+            depth_format: None,
+        }
     }
 }

@@ -102,7 +102,8 @@ impl Inputs {
             &self.gpu,
             &shader,
             &constants.of(&self.gpu, key.clips, &[&shader]),
-        )?;
+        )?
+        .named(format_args!("{:?}", key.program));
         let mut bindings = pipeline.bindings();
         self.bind(&mut bindings)?;
         Ok((pipeline, bindings))
@@ -113,12 +114,14 @@ impl Inputs {
         shaders: &Shaders,
         (key, constants): (GraphicsKey, Constants),
     ) -> Result<Graphics> {
-        let GraphicsKey { vertex, fragment, variant, clips, color, blend, depth } = key;
+        let GraphicsKey { vertex, fragment, variant, clips, color, blend, depth, depth_format } =
+            key;
         let (vertex, fragment) =
             (self.shader(shaders, variant, vertex)?, self.shader(shaders, variant, fragment)?);
         let constants = &constants.of(&self.gpu, clips, &[&vertex, &fragment]);
-        let desc = GraphicsDesc { color, blend, depth, constants };
-        let pipeline = GraphicsPipeline::new(&self.gpu, &vertex, &fragment, &desc)?;
+        let desc = GraphicsDesc { color, blend, depth, depth_format, constants };
+        let pipeline = GraphicsPipeline::new(&self.gpu, &vertex, &fragment, &desc)?
+            .named(format_args!("{:?}", key.fragment));
         let mut bindings = pipeline.bindings();
         self.bind(&mut bindings)?;
         Ok(Graphics { pipeline, bindings })

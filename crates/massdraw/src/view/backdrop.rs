@@ -52,10 +52,7 @@ impl View {
                 && color.size() == depth.size(),
             "a backdrop's colour and depth must be flat textures of one size",
         )?;
-        require(
-            depth.format() == crate::Format::Depth32,
-            "a backdrop's depth must have a depth format",
-        )?;
+        require(depth.format().is_depth(), "a backdrop's depth must have a depth format")?;
         self.resize(extent(color))?;
         self.record(commands, scene, camera, super::Destination::Onto(backdrop))
     }
@@ -102,6 +99,7 @@ impl Backdrop<'_> {
         let compare = if self.is_reversed() { Compare::Greater } else { Compare::Less };
         let graphics = scene.graphics(GraphicsKey {
             depth: Some(Depth { compare, write: true }),
+            depth_format: Some(self.depth.format()),
             ..GraphicsKey::full_screen(BuiltIn::OntoDepth)
         })?;
         let depth =

@@ -25,6 +25,7 @@ impl Recorder<'_> {
 
     /// Charges the GPU time since the last lap to the pass `name`.
     pub fn lap(&mut self, name: &'static str) -> Result<()> {
+        self.commands.mark(format_args!("end of {name}"))?;
         self.timer.as_mut().map_or(Ok(()), |timer| Ok(timer.lap(self.commands, name)?))
     }
 }
