@@ -13,7 +13,7 @@ bool visitsMaterial(Material material) {
     return material.group >= frame.opaque_groups;
 }
 
-void visitTriangle(uint slot, Instance instance, Material material, Triangle t) {
+void visitTriangle(uint slot, uint ray, Instance instance, Material material, Triangle t) {
     Weights weights = weightsAt(t, pixel);
     float area = signedArea(t, weights), depth = dot(weights.raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
     if (has(instance, LAYERED)) depth = 1.0;
@@ -35,5 +35,5 @@ void main() {
         Footprint f = fate.footprint;
         if (f.verdict == VISIBLE && pixel == clamp(pixel, f.low, f.high)) level = fate.level;
     }
-    walkTriangles(level);
+    walkTriangles(THREAD_NUMBER, level, 0);
 }

@@ -1,17 +1,25 @@
 #version 460
-// Finds the nearest triangle along each ray. Groups along z take a ray each. A result is the
-// complement of distance above slot, so that the greatest wins and zero means a miss.
+// Finds the nearest triangle along each ray. A group takes 256 instances, and along z a run of
+// rays. A result is the complement of distance above slot, so that the greatest wins and zero
+// means a miss.
 #define WALKS_TRIANGLES
 #include "lib/queries.glsl"
 
 vec3 origin, direction;
 float reach;
 
+void loadRay(uint ray) {
+    origin = inputVector(7 * ray);
+    direction = inputVector(7 * ray + 3);
+    reach = query.inputs.at[7 * ray + 6];
+}
+
 bool visitsMaterial(Material material) {
     return true;
 }
 
-void visitTriangle(uint slot, Instance instance, Material material, Triangle t) {
+void visitTriangle(uint slot, uint ray, Instance instance, Material material, Triangle t) {
+    loadRay(ray);
     vec3 start = origin - instance.toWorld[3];
     vec3 a = t.a.offset, b = t.b.offset, c = t.c.offset, normal = cross(b - a, c - a);
     float along = dot(a - start, normal) / dot(direction, normal);
@@ -24,24 +32,59 @@ void visitTriangle(uint slot, Instance instance, Material material, Triangle t) 
     c -= near;
     precise vec3 sides = direction * mat3(a.yzx * b.zxy - a.zxy * b.yzx, b.yzx * c.zxy - b.zxy * c.yzx, c.yzx * a.zxy - c.zxy * a.yzx);
     if (all(greaterThanEqual(sides, vec3(0.0))) || all(lessThanEqual(sides, vec3(0.0)))) {
-        raiseKey(query.results, gl_WorkGroupID.z, ~packUint2x32(uvec2(slot, floatBitsToUint(abs(along)))));
+        raiseKey(query.results, ray, ~packUint2x32(uvec2(slot, floatBitsToUint(abs(along)))));
     }
 }
 
-// Whether the ray meets the sphere around the instance's bounds.
-bool mayHit(Instance instance) {
-    vec3 center;
-    mat3 axes;
-    boundsOf(instance, center, axes);
+bool meetsSphere(uint ray, vec3 center, float radius) {
+    loadRay(ray);
     vec3 offset = center - origin;
-    float radius = length(abs(axes[0]) + abs(axes[1]) + abs(axes[2])) + 1e-6 * sumAbs(offset);
-    return distance(offset, direction * clamp(dot(offset, direction), 0.0, reach)) <= radius;
+    return distance(offset, direction * clamp(dot(offset, direction), 0.0, reach)) <= radius + 1e-6 * sumAbs(offset);
 }
 
+// The box around the group's instances, as maxima of sortable bits: of minus the low corner, then of the high one.
+shared uint most[6];
+// The rays that come near it.
+shared uint nearRays[gl_WorkGroupSize.x];
+shared uint nearCount;
+
 void main() {
-    origin = inputVector(7 * gl_WorkGroupID.z);
-    direction = inputVector(7 * gl_WorkGroupID.z + 3);
-    reach = query.inputs.at[7 * gl_WorkGroupID.z + 6];
+    uint local = gl_LocalInvocationID.x, slot = slotAt(THREAD_NUMBER);
+    if (local < 6) most[local] = 0;
+    if (local == 0) nearCount = 0;
+    barrier();
+
     Instance instance;
-    walkTriangles(findInstance(THREAD_NUMBER, instance) && mayHit(instance) ? 0 : NONE);
+    vec3 center;
+    float radius;
+    bool present = findInstance(slot, instance);
+    if (present) {
+        mat3 axes;
+        boundsOf(instance, center, axes);
+        radius = length(abs(axes[0]) + abs(axes[1]) + abs(axes[2]));
+        present = sumAbs(center) + radius < 1e18;
+    }
+    for (uint axis = 0; present && axis < 3; axis++) {
+        uint low = subgroupMax(sortable(radius - center[axis])), high = subgroupMax(sortable(radius + center[axis]));
+        if (subgroupElect()) {
+            atomicMax(most[axis], low);
+            atomicMax(most[3 + axis], high);
+        }
+    }
+    barrier();
+
+    // With no instances the box is NaN, which no ray meets.
+    vec3 low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
+    vec3 high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
+    float around = 0.5 * distance(low, high) + 1e-6 * (sumAbs(low) + sumAbs(high));
+    uint ray = gl_WorkGroupID.z * query.rays_per_group + local;
+    if (local < query.rays_per_group && ray < query.count && meetsSphere(ray, 0.5 * (low + high), around)) nearRays[atomicAdd(nearCount, 1)] = ray;
+    barrier();
+
+    // In each round, every thread brings the next ray that meets its instance.
+    for (uint next = 0;; next++) {
+        while (present && next < nearCount && !meetsSphere(nearRays[next], center, radius)) next++;
+        bool meets = present && next < nearCount;
+        if (!walkTriangles(slot, meets ? 0 : NONE, meets ? nearRays[next] : 0)) return;
+    }
 }

@@ -93,8 +93,13 @@ fn cube_distance(transform: &Transform, ray: &Ray) -> Option<f32> {
 #[test]
 fn rays_hit_what_a_cpu_twin_hits() -> TestResult {
     on_every_path(|studio| {
-        let (random, mut cubes) = (&mut fastrand::Rng::with_seed(20), jumble(21, 700, 30.0, 5.0));
+        // One of the two stores gets enough for clusters.
+        let (count, size) =
+            if studio.storage == massdraw::Storage::Buffer { (6500, 2.0) } else { (700, 5.0) };
+        let (random, mut cubes) =
+            (&mut fastrand::Rng::with_seed(20), jumble(21, count, 30.0, size));
         cubes.retain(|cube| cube.scale.abs().min_element() > 0.05);
+        assert!(count == 700 || cubes.len() > 4096);
         let batch = studio.shapes(&Mesh::cube(), Material::default(), &cubes)?;
         studio.scene.set_hidden(studio.scene.handle(batch, 0)?, true)?;
         let mut rays = [0; 100].map(|_| Ray {

@@ -155,8 +155,9 @@ impl<T: Pod> Table<T> {
         }
         self.memory.extend_to(first + rows.len())?;
         self.memory.buffer().write(first, rows)?;
-        let replaced = first..self.rows.len().min(first + rows.len());
-        self.rows.splice(replaced, rows.iter().copied());
+        let (replacing, added) = rows.split_at(rows.len().min(self.rows.len() - first));
+        self.rows[first..][..replacing.len()].copy_from_slice(replacing);
+        self.rows.extend_from_slice(added);
         self.bytes_uploaded += size_of_val(rows) as u64;
         Ok(())
     }

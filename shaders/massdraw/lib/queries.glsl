@@ -13,8 +13,9 @@ layout(push_constant, scalar) uniform Push {
     Keys results;
     Floats inputs;
     uint batches;
-    // The room for instances that touch.
+    // The room for instances that touch, or the number of rays.
     uint count;
+    uint rays_per_group;
 } query;
 
 // The instance in `slot`, unless that is empty, hidden or in another layer.
@@ -27,24 +28,33 @@ bool findInstance(uint slot, out Instance instance) {
     return (frame.models + instance.model).parts > 0;
 }
 
+// A different slot for each place, in an order that keeps a still batch's neighbours together.
+uint slotAt(uint place) {
+    if (place >= frame.slot_count) return NONE;
+    SEARCH(batch, 0, query.batches, (frame.spans + batch).first_slot, place)
+    Span span = frame.spans + batch;
+    return uint64_t(span.clustered) == 0 ? place : span.first_slot + span.clustered.at[place - span.first_slot];
+}
+
 vec3 inputVector(uint first) {
     return vec3(query.inputs.at[first], query.inputs.at[first + 1], query.inputs.at[first + 2]);
 }
 
 #ifdef WALKS_TRIANGLES
-void visitTriangle(uint slot, Instance instance, Material material, Triangle t);
+void visitTriangle(uint slot, uint ray, Instance instance, Material material, Triangle t);
 bool visitsMaterial(Material material);
 
-// The slots and levels of detail that the group's threads asked for.
-shared uvec2 wanted[gl_WorkGroupSize.x];
+// The slots, levels of detail and rays that the group's threads asked for.
+shared uvec3 wanted[gl_WorkGroupSize.x];
 shared uint wantedCount;
 
 // All threads call this. Those whose `level` is not NONE have their instance's triangles visited,
-// by all of the group together, since one thread would be too slow for a dense mesh.
-void walkTriangles(uint level) {
+// by all of the group together, since one thread would be too slow for a dense mesh. False if none had.
+bool walkTriangles(uint slot, uint level, uint ray) {
+    barrier();
     if (gl_LocalInvocationID.x == 0) wantedCount = 0;
     barrier();
-    if (level != NONE) wanted[atomicAdd(wantedCount, 1)] = uvec2(THREAD_NUMBER, level);
+    if (level != NONE) wanted[atomicAdd(wantedCount, 1)] = uvec3(slot, level, ray);
     barrier();
     for (uint next = 0; next < wantedCount; next++) {
         Instance instance;
@@ -55,10 +65,11 @@ void walkTriangles(uint level) {
             Material material = materialOf(instance, part);
             uint triangles = visitsMaterial(material) ? part.triangles : 0;
             for (uint triangle = gl_LocalInvocationID.x; triangle < triangles; triangle += gl_WorkGroupSize.x) {
-                visitTriangle(wanted[next].x, instance, material, triangleOf(instance, part, material, triangle));
+                visitTriangle(wanted[next].x, wanted[next].z, instance, material, triangleOf(instance, part, material, triangle));
             }
         }
     }
+    return wantedCount > 0;
 }
 #endif
 

@@ -107,7 +107,9 @@ impl Scene {
         let material_rows = self.group_materials(&mut plan);
         // Batches are often alike, and one that can name anything is costly to work out.
         let mut known = HashMap::new();
-        let (mut spans, mut buffers, mut created) = (Vec::new(), Vec::new(), 0u32);
+        let (mut opaque, mut buffers, mut created) = (Vec::new(), Vec::new(), 0u32);
+        let mut rows = std::mem::take(&mut prepared.spare_spans);
+        rows.clear();
         for (&id, entry) in self.batches.iter().filter(|(_, entry)| entry.source().len > 0) {
             let (models, materials) = (self.geometry.models.len(), self.materials.len());
             let usual = (
@@ -157,11 +159,10 @@ impl Scene {
             let Choices { reach, materials, groups } = found.clone();
             let (is_static, splats) = (entry.is_static, self.splats(entry));
             plan.members.push(Member { id, len: span.len, reach, materials, is_static, splats });
-            let opaque = groups
-                .iter()
-                .map(|&group| plan.groups[group as usize].key)
-                .filter(|key| !key.ordered);
-            spans.push((span, opaque.map(|key| key.queue).max()));
+            let keys = groups.iter().map(|&group| plan.groups[group as usize].key);
+            let queue = keys.filter(|key| !key.ordered).map(|key| key.queue).max();
+            opaque.extend(queue.map(|queue| (queue, rows.len())));
+            rows.push(span);
         }
 
         for id in known.values().flat_map(|choices| choices.materials.iter()) {
@@ -177,15 +178,13 @@ impl Scene {
         plan.opaque_variants =
             sorted_set(plan.drawn_opaque_groups().map(|(_, group)| group.key.variant));
 
-        let (mut rows, mut chunker): (Vec<_>, _) =
-            (spans.iter().map(|(span, _)| *span).collect(), Chunker::new(&self.gpu));
         // The higher id wins a tie, as the later queue would.
-        let mut opaque: Vec<_> =
-            spans.iter().zip(&plan.members).filter(|((_, queue), _)| queue.is_some()).collect();
-        opaque.sort_by_key(|((_, queue), _)| *queue);
-        for ((span, _), member) in opaque {
-            plan.passes |= span.passes;
-            chunker.add(&mut rows, *span, member.reach.parts);
+        opaque.sort_unstable();
+        let mut chunker = Chunker::new(&self.gpu);
+        for (_, member) in opaque {
+            let whole = rows[member];
+            plan.passes |= whole.passes;
+            chunker.add(&mut rows, whole, plan.members[member].reach.parts);
         }
         within_limit("twice the number of batches", rows.len() as u64, MOST_SPANS)?;
         (plan.chunks, plan.clusters, plan.buffers) =
@@ -197,6 +196,7 @@ impl Scene {
             .map(|(member, span)| (member.id, span.first_slot))
             .collect();
         prepared.spans.assign(&rows)?;
+        prepared.spare_spans = rows;
         prepared.materials.assign(&material_rows)?;
         prepared.models.assign(&self.model_rows())?;
         prepared.forget_all_but(&plan);

@@ -19,6 +19,8 @@ use crate::{BatchId, Buffer, Commands, Gpu, Result, Scene, Texture, tables};
 pub(super) struct Prepared {
     pub plan: Option<Arc<Plan>>,
     pub spans: Table<tables::Span>,
+    /// Where the next plan makes its spans. With many batches, fresh pages would cost more than planning.
+    pub spare_spans: Vec<tables::Span>,
     pub models: Table<tables::Model>,
     pub materials: Table<tables::Material>,
     pub clusters: Clusters,
@@ -40,6 +42,7 @@ impl Prepared {
         Ok(Self {
             plan: None,
             spans: Table::new(gpu)?,
+            spare_spans: Vec::new(),
             models: Table::new(gpu)?,
             materials: Table::new(gpu)?,
             clusters: Clusters::default(),

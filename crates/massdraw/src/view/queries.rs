@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use massdraw_device::AdapterKind;
 use massdraw_memory::Readback;
 
 use super::recorder::Recorder;
@@ -11,7 +12,7 @@ use crate::programs::BuiltIn;
 use crate::scene::{Plan, Ready};
 use crate::table::address;
 use crate::tables::{Frame, feature};
-use crate::{BatchId, Buffer, Camera, Commands, Error, Result, Scene, View};
+use crate::{BatchId, Buffer, Camera, Commands, Error, Gpu, Result, Scene, View};
 
 /// Every device can dispatch this many groups along z.
 const MOST_RAYS: u64 = 65_535;
@@ -189,8 +190,8 @@ impl View {
         Pending::new(commands, &key, move |key| roll.find((key[0] as u32).checked_sub(1)?))
     }
 
-    /// Finds the nearest triangle along each ray, at full detail and from either side. The time
-    /// is proportional to rays times instances.
+    /// Finds the nearest triangle along each ray, at full detail and from either side. A ray passes
+    /// over a still batch 256 neighbours at a time, and over any other instance by instance.
     pub fn cast_rays(
         &self,
         commands: &mut Commands,
@@ -251,7 +252,7 @@ impl View {
         let (mut scene, frame) = self.prepare_query(commands, scene)?;
         scene.set_frame(commands, &frame)?;
         let list = Buffer::zeroed(commands.gpu(), 1 + room.min(scene.plan.slots as usize))?;
-        run(&mut scene, commands, BuiltIn::Touching, &inputs, &list, 1)?;
+        run(&mut scene, commands, BuiltIn::Touching, &inputs, &list, list.len() as u32 - 1)?;
         let roll = Roll::of(&scene);
         Pending::new(commands, &list, move |words| {
             let (total, mut slots) = (words[0] as usize, words[1..].to_vec());
@@ -286,16 +287,18 @@ impl View {
     }
 }
 
-/// Runs a thread per slot, `depth` times.
+/// Runs a thread per slot. `count` is the number of rays, or else the room for results.
 fn run(
     scene: &mut Ready<'_>,
     commands: &mut Commands,
     program: BuiltIn,
     inputs: &[f32],
     results: &Buffer<u64>,
-    depth: u32,
+    count: u32,
 ) -> Result<()> {
     let (slots, batches) = (scene.plan.slots, scene.plan.members.len() as u32);
+    let rays = if program == BuiltIn::Rays { count } else { 1 };
+    let rays_per_group = rays_per_group(commands.gpu(), slots, rays);
     let inputs = Buffer::from_slice(commands.gpu(), inputs)?;
     let kernel = scene.kernel(program)?;
     kernel
@@ -305,6 +308,17 @@ fn run(
     kernel
         .bindings
         .set("batches", batches)?
-        .set("count", results.len().saturating_sub(1) as u32)?;
-    kernel.run_deep(commands, slots, depth)
+        .set("count", count)?
+        .set("rays_per_group", rays_per_group)?;
+    kernel.run_deep(commands, slots, rays.div_ceil(rays_per_group))
+}
+
+/// Rays share the loading of a group's instances, once there are groups enough to fill the GPU.
+fn rays_per_group(gpu: &Gpu, slots: u32, rays: u32) -> u32 {
+    const GROUP: u32 = 256;
+    // Lavapipe's limit on loops allows few.
+    let (most, enough_groups) =
+        if gpu.adapter().kind == AdapterKind::Cpu { (4, 16) } else { (GROUP, 4096) };
+    (u64::from(slots.div_ceil(GROUP)) * u64::from(rays) / enough_groups).clamp(1, most.into())
+        as u32
 }
