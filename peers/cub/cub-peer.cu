@@ -80,7 +80,7 @@ struct Samples {
 };
 
 // As a phase of `rounds` in timing.rs.
-static Samples time_rounds(const std::function<void()>& work) {
+static Samples time_rounds(const std::function<void()>& work, double milliseconds) {
     Samples samples;
     cudaEvent_t before, after;
     check(cudaEventCreate(&before));
@@ -96,8 +96,7 @@ static Samples time_rounds(const std::function<void()>& work) {
         check(cudaEventSynchronize(after));
         check(cudaEventElapsedTime(&gpu, before, after));
         samples.gpu.push_back(gpu);
-        size_t done = samples.gpu.size();
-        if (done == 300 || milliseconds_since(start) >= (done >= 10 ? 400 : 1000)) break;
+        if (samples.gpu.size() == 300 || milliseconds_since(start) >= milliseconds) break;
     }
     check(cudaEventDestroy(before));
     check(cudaEventDestroy(after));
@@ -159,8 +158,8 @@ static void measure(const std::string& scene, int len) {
     work();
     check(cudaDeviceSynchronize());
     double first = milliseconds_since(start);
-    time_rounds(work);
-    Samples samples = time_rounds(work);
+    time_rounds(work, 200);
+    Samples samples = time_rounds(work, 400);
 
     cudaDeviceProp device;
     check(cudaGetDeviceProperties(&device, 0));
@@ -184,6 +183,8 @@ int main(int count, char** arguments) {
             size_t colon = text.find(':');
             int len = colon == text.npos ? 0 : std::stoi(text.substr(colon + 1));
             if (len <= 0) throw std::runtime_error("it is not NAME:COUNT with a count above 0");
+            // Forgets the peak of resident memory.
+            std::ofstream("/proc/self/clear_refs") << 5;
             measure(text.substr(0, colon), len);
         } catch (const std::exception& error) {
             std::fprintf(stderr, "error: %s: %s\n", text.c_str(), error.what());

@@ -71,8 +71,8 @@ const BEVY: &[Entry] = &[
         &["crowd"],
         MOST_ENTITIES / 4,
         &[
-            "lambert+swap-levels+all-cores+keep-memory",
             "gpu-culling+lambert+swap-levels+all-cores+keep-memory",
+            "lambert+swap-levels+all-cores+keep-memory",
         ],
     ),
     (

@@ -18,7 +18,7 @@ pub const ALL: &[Benchmark] = &[
     feature("load-obj", &[10_000, MILLION], assets::load_obj),
     feature("load-gltf", &[10_000, MILLION], assets::load_gltf),
     feature("lods", &[3000, 300_000], assets::generate_lods),
-    feature("add-meshes", &[10, 3000], assets::add_meshes),
+    feature("add-meshes", &[10, 1000], assets::add_meshes),
     feature("atlas", &[100, 10_000], assets::pack_atlas),
     feature("add-texture", &[512 * 512, 4096 * 4096], assets::add_texture),
     feature("compile-cold", &[10, 1000], |gpu, lines| compiling::kernel(gpu, lines, true)),
