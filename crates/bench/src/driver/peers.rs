@@ -16,7 +16,7 @@ pub struct Peer {
     entries: &'static [Entry],
 }
 
-/// Scenes, the largest count, and settings to try. The winner on an H100 comes first.
+/// Scenes, the largest count, and settings to try. The last winner comes first.
 type Entry = (&'static [&'static str], usize, &'static [&'static str]);
 
 const ANY: usize = usize::MAX;

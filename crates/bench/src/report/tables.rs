@@ -7,8 +7,11 @@ use crate::catalogue::SUITES;
 
 const OURS: &str = "massdraw";
 
+/// A heading, and the cell under it.
+type Column = (&'static str, fn(&Row) -> String);
+
 /// What is shown of our default, after all contenders' times.
-const DETAILS: [(&str, fn(&Row) -> String); 5] = [
+const DETAILS: [Column; 5] = [
     ("p99", |it| short(it.p99_ms)),
     ("CPU", |it| short(it.cpu_ms)),
     ("First", |it| {
