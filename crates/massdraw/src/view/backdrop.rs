@@ -69,7 +69,7 @@ impl Backdrop<'_> {
             .scene
             .kernel(BuiltIn::Seed)?
             .bindings
-            .bind("their_depth", &Slot::new(Resource::NoTexture))?;
+            .bind("their_depth", Slot::new(Resource::NoTexture))?;
         Ok(())
     }
 
@@ -104,7 +104,7 @@ impl Backdrop<'_> {
         })?;
         let depth =
             hardware_depth.map_or(Resource::NoTexture, |it| Resource::Texture(it.clone(), None));
-        graphics.bindings.bind("hardware_depth", &Slot::new(depth))?;
+        graphics.bindings.bind("hardware_depth", Slot::new(depth))?;
         graphics
             .bindings
             .set("target_size", glam::UVec2::from(extent(self.depth)))?

@@ -1,7 +1,9 @@
 //! Drawing a scene.
 
+mod answers;
 mod backdrop;
 mod bake;
+mod canvas;
 mod dormancy;
 mod forecast;
 mod frame;
@@ -24,23 +26,20 @@ use std::time::Instant;
 use massdraw_device::{Lap, Ticket, Timer};
 use massdraw_memory::Shape;
 
+pub use self::answers::{Found, Hit, Pending, Ray, Touching, Volume};
 pub use self::backdrop::{Backdrop, DepthDirection};
+use self::canvas::Canvas;
 use self::dormancy::Dormancy;
 use self::painter::Painter;
 use self::queries::Shown;
-pub use self::queries::{Found, Hit, Pending, Ray, Touching, Volume};
 use self::recorder::Recorder;
 pub use self::settings::{DebugView, Raster, Samples, ViewSettings};
 pub use self::statistics::Statistics;
-use crate::error::{require, within_limit};
-use crate::programs::BuiltIn;
-use crate::table::Growing;
+use crate::error::require;
 use crate::tables::Frame;
 use crate::{Camera, Commands, Error, Format, Gpu, Image, Result, Scene, Texture, TextureDesc};
 
 const PICTURE: Format = Format::Rgba8Srgb;
-/// The compute rasteriser's fixed-point edges have room for this many pixels each way.
-const LARGEST_EDGE: u32 = 16384;
 
 /// Where a frame goes.
 #[derive(Clone, Copy)]
@@ -56,9 +55,7 @@ pub struct View {
     pub settings: ViewSettings,
     picture: Texture,
     painter: Painter,
-    /// With a render scale or several samples: what each pass is drawn into, and their sum.
-    canvas: Option<Texture>,
-    sums: Growing<[u32; 2]>,
+    canvas: Canvas,
     dormancy: Dormancy,
     timer: Timer,
     /// What the CPU knows of the last frame.
@@ -75,8 +72,7 @@ impl View {
             settings: ViewSettings::for_adapter(gpu.adapter()),
             picture: new_picture(gpu, size)?,
             painter: Painter::new(gpu)?,
-            canvas: None,
-            sums: Growing::new(gpu)?,
+            canvas: Canvas::new(gpu)?,
             dormancy: Dormancy::default(),
             timer: Timer::default(),
             recorded: Statistics::default(),
@@ -174,23 +170,7 @@ impl View {
         let (start, mut settings, gpu) = (Instant::now(), self.settings, scene.gpu());
         settings.occlusion_culling &= self.dormancy.next_frame();
         gpu.require_same(self.picture.gpu())?;
-        require(
-            (0.125..=4.0).contains(&settings.render_scale),
-            "a render scale must be from 1/8 to 4",
-        )?;
-        let size = extent(picture)
-            .map(|pixels| ((pixels as f32 * settings.render_scale).round() as u32).max(1));
-        within_limit(
-            "the size that is drawn at",
-            size[0].max(size[1]).into(),
-            LARGEST_EDGE.into(),
-        )?;
-        let direct = size == extent(picture) && settings.samples == Samples::One;
-        self.canvas = match self.canvas.take() {
-            _ if direct => None,
-            Some(canvas) if extent(&canvas) == size => Some(canvas),
-            _ => Some(new_picture(gpu, size)?),
-        };
+        let size = self.canvas.fit(picture, &settings)?;
 
         let in_order =
             self.last_frame.as_ref().is_none_or(|it| !it.is_open() || *it == commands.ticket());
@@ -209,7 +189,7 @@ impl View {
         } else if unplaced.has(Frame::SKY) {
             unplaced.flags |= Frame::SKY_BEHIND;
         }
-        if !(over && direct) {
+        if !over || self.canvas.texture.is_some() {
             unplaced.flags |= Frame::PAINT_BACKGROUND;
         }
         let mut recorder = Recorder {
@@ -227,24 +207,9 @@ impl View {
         let passes = settings.samples.offsets().len() as u32;
         for (offset, pass) in settings.samples.offsets().zip(0u32..) {
             recorder.frame = unplaced.with_camera(camera, extent(picture), size, offset)?;
-            self.painter.paint(
-                &mut recorder,
-                &settings,
-                self.canvas.as_ref().unwrap_or(picture),
-            )?;
-            if let Some(canvas) = &self.canvas {
-                let [width, height] = extent(picture).map(|pixels| pixels as usize);
-                let sums = self.sums.scratch_address(
-                    recorder.commands,
-                    if passes > 1 { width * height } else { 0 },
-                )?;
-                recorder.scene.set_target(picture);
-                let kernel = recorder.scene.kernel(BuiltIn::Resolve)?;
-                kernel.bindings.bind("canvas", canvas)?.set("sums", sums)?;
-                kernel.bindings.set("pass", pass)?.set("passes", passes)?.set("over", over)?;
-                kernel.run_2d(recorder.commands, extent(picture))?;
-                recorder.lap("resolve")?;
-            }
+            let target = self.canvas.texture.as_ref().unwrap_or(picture);
+            self.painter.paint(&mut recorder, &settings, target)?;
+            self.canvas.resolve(&mut recorder, picture, [pass, passes], over)?;
         }
 
         if let Some(backdrop) = backdrop {
@@ -254,8 +219,6 @@ impl View {
             self.dormancy.watch(recorder.commands, &self.painter.statistics)?;
         }
         self.shown = Some(Shown::new(&recorder, *camera, extent(picture)));
-        let pictures =
-            4 * (self.picture.texel_count() + self.canvas.as_ref().map_or(0, Texture::texel_count));
         let before = std::mem::replace(&mut self.bytes_uploaded, recorder.scene.bytes_uploaded());
         self.recorded = Statistics {
             instances: recorder.scene.plan.slots.into(),
@@ -263,7 +226,7 @@ impl View {
             pipeline_binds: recorder.counts.pipeline_binds,
             dispatches: recorder.scene.dispatches(),
             target_size: size,
-            target_bytes: pictures + self.painter.bytes() + self.sums.bytes(),
+            target_bytes: 4 * own.texel_count() + self.painter.bytes() + self.canvas.bytes(),
             bytes_uploaded: self.bytes_uploaded.saturating_sub(before),
             record_time: start.elapsed(),
             ..Statistics::default()
