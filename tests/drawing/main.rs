@@ -14,6 +14,7 @@ mod culling;
 mod custom;
 mod detail;
 mod editing;
+mod embedding;
 mod features;
 mod kernels;
 mod lighting;

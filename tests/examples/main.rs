@@ -16,6 +16,7 @@ mod headless;
 mod ladder;
 mod lit;
 mod scenes;
+mod standalone;
 mod swarm;
 mod viewer;
 

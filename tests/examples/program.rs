@@ -12,7 +12,7 @@ use crate::common::TestResult;
 use crate::picture::pixels;
 
 /// Where the examples are. `cargo test --test examples` does not build them, so this does.
-static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+pub static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let this = std::env::current_exe().expect("the test has a path");
     let above = this.ancestors().nth(2).expect("tests are two folders deep");
     // A bundle has no cargo, and keeps them above its tests.

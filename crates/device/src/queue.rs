@@ -129,10 +129,10 @@ impl Queue {
         primary: vk::CommandBuffer,
         segments: &mut [Segment],
     ) -> Result<()> {
-        let buffers = self.gather(segments)?;
-        if !buffers.is_empty() {
-            // SAFETY: the buffers are ended, and the caller vouches for the rest.
-            unsafe { self.device.raw().cmd_execute_commands(primary, &buffers) };
+        // One at a time, since validation does not follow layouts within a call.
+        for buffer in self.gather(segments)? {
+            // SAFETY: the buffer is ended, and the caller vouches for the rest.
+            unsafe { self.device.raw().cmd_execute_commands(primary, &[buffer]) };
         }
         self.placed = self.sealed.len();
         Ok(())

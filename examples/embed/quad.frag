@@ -1,0 +1,7 @@
+#version 460
+layout(location = 0) in vec4 paint;
+layout(location = 0) out vec4 color;
+
+void main() {
+    color = paint;
+}
