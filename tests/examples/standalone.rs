@@ -29,7 +29,9 @@ fn indirect_draws_just_the_cells_of_a_sierpinski_triangle() -> TestResult {
 #[test]
 fn embed_shows_the_hosts_floor_and_wall_among_the_cubes() -> TestResult {
     let (picture, _) = run("embed")?;
-    let share = |is: fn([u8; 4]) -> bool| pixels(&picture).filter(|&it| is(it)).count() as f64 / (1280.0 * 720.0);
+    let share = |is: fn([u8; 4]) -> bool| {
+        pixels(&picture).filter(|&it| is(it)).count() as f64 / (1280.0 * 720.0)
+    };
     assert!(share(|[r, g, b, _]| r < 45 && g > 100 && b > 140) > 0.1, "the floor");
     assert!(share(|[r, _, b, _]| r > 230 && b < 80) > 0.02, "the wall");
     assert!(share(|[r, _, b, _]| r.abs_diff(b) < 40) > 0.1, "the cubes");

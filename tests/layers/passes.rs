@@ -92,12 +92,18 @@ fn each_misuse_has_its_error_and_leaves_the_commands_usable() -> TestResult {
 }
 
 #[test]
-fn a_pipeline_refuses_swapped_shaders_and_formats_that_it_cannot_draw() -> TestResult {
+fn a_pipeline_refuses_shaders_and_formats_that_it_cannot_draw_with() -> TestResult {
     let gpu = common::gpu();
     let [vertex, fragment] = canvas::shaders()?;
     let desc = |format, blend| GraphicsDesc { color: Some(format), blend, ..Default::default() };
     let swapped = GraphicsPipeline::new(&gpu, &fragment, &vertex, &desc(Format::Rgba8, None));
     assert!(message(swapped).to_lowercase().contains("vertex"));
+    let text = "#version 460
+        layout(location = 0) in vec4 position;
+        void main() { gl_Position = position; }";
+    let with_attribute = canvas::compile(massdraw_shader::Stage::Vertex, text)?;
+    let made = GraphicsPipeline::new(&gpu, &with_attribute, &fragment, &desc(Format::Rgba8, None));
+    assert_eq!(made.err(), Some(Error::VertexAttributes));
     for (format, blend) in [(Format::Depth32, None), (Format::R32Uint, Some(Blend::ALPHA))] {
         let error = message(GraphicsPipeline::new(&gpu, &vertex, &fragment, &desc(format, blend)));
         assert!(error.contains(&format!("{format:?}")), "{error}");

@@ -137,3 +137,26 @@ fn each_misuse_has_its_error() -> TestResult {
     assert!(matches!(to_integers, Err(Error::IncompatibleFormats { .. })));
     Ok(())
 }
+
+#[test]
+fn long_transfers_use_staging_memory_again_and_never_its_old_contents() -> TestResult {
+    let gpu = common::gpu();
+    let texture = Texture::new(&gpu, TextureDesc::flat(Format::R32Uint, [701, 499]))?;
+    let (mut in_use, mut commands, mut arriving) = (Vec::new(), gpu.commands()?, Vec::new());
+    for round in 0..6 {
+        let texels: Vec<u32> = (0..701 * 499).map(|texel| texel * 7 + round).collect();
+        texture.write(&texels)?;
+        arriving.push((texture.read_later::<u32>(&mut commands)?, texels));
+        if round % 2 == 1 {
+            std::mem::replace(&mut commands, gpu.commands()?).submit()?;
+            assert!(texture.read::<u32>()? == arriving[1].1);
+            for (readback, texels) in arriving.drain(..) {
+                assert!(readback.wait()? == texels, "round {round}");
+            }
+            gpu.finish()?;
+            in_use.push(massdraw_memory::bytes_in_use(&gpu)?);
+        }
+    }
+    assert!(in_use.iter().all(|&bytes| bytes < 2 * 4 * 701 * 499), "{in_use:?}");
+    Ok(())
+}

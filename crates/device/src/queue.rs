@@ -8,6 +8,9 @@ use crate::{Device, Error, Recording, Result};
 /// Past this many unfinished submits the CPU waits, which bounds the memory that they hold.
 const MOST_SUBMITS_IN_FLIGHT: usize = 64;
 
+/// Each keeps the memory of its longest use, which one huge submit must not leave behind.
+const MOST_SPARE_RECORDINGS: usize = 256;
+
 /// A part of a [`Commands`](crate::Commands), to run after the first `edits` edits.
 pub(crate) struct Segment {
     pub recording: Box<Recording>,
@@ -218,7 +221,9 @@ impl Queue {
         while let Some((_, recordings)) = self.in_flight.pop_front_if(|it| it.0 <= finished) {
             for mut recording in recordings {
                 recording.release();
-                self.spare.push(recording);
+                if self.spare.len() < MOST_SPARE_RECORDINGS {
+                    self.spare.push(recording);
+                }
             }
         }
     }

@@ -18,6 +18,8 @@ pub enum Error {
     BadTargets(&'static str),
     #[error("the pipeline draws colour and depth as {pipeline:?}, but the pass has {pass:?}")]
     WrongTargets { pipeline: [Option<Format>; 2], pass: [Option<Format>; 2] },
+    #[error("a vertex shader cannot have attributes; read a buffer at `gl_VertexIndex`")]
+    VertexAttributes,
     #[error("a draw needs a pipeline, bound in the same pass")]
     NoPipeline,
     #[error(

@@ -5,7 +5,7 @@ use massdraw_device::Device;
 use massdraw_memory::{Format, TextureUse};
 use massdraw_shader::{Bindings, Interface, Pipeline, Shader, Stage};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// What a colour is multiplied by before blending adds it. The source is the shader's output,
 /// and the destination is what the target holds.
@@ -101,6 +101,9 @@ impl GraphicsPipeline {
     ) -> Result<Self> {
         vertex.require_stage(Stage::Vertex)?;
         fragment.require_stage(Stage::Fragment)?;
+        if vertex.has_inputs() {
+            return Err(Error::VertexAttributes);
+        }
         let formats =
             [desc.color, desc.depth.map(|_| desc.depth_format.unwrap_or(Format::Depth32))];
         let color_use =

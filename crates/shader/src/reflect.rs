@@ -39,6 +39,7 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
 
     let (mut declarations, mut push_constants, mut shared_bytes) = (Vec::new(), None, 0u64);
     let (mut constants, mut structs) = (Vec::new(), HashMap::new());
+    let mut has_inputs = false;
     for global in &module.types_global_values {
         let Some(id) = global.result_id else { continue };
         if let Some(number) = index.decoration((id, None), Decoration::SpecId) {
@@ -59,6 +60,9 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
         let used = reached.contains(&id);
         match class {
             StorageClass::PushConstant => push_constants = Some(index.layout(ty, (ty, None), 0)?),
+            StorageClass::Input => {
+                has_inputs |= used && index.has((id, None), Decoration::Location)
+            }
             StorageClass::Workgroup if used => {
                 shared_bytes = shared_bytes.saturating_add(index.packed_size(ty, 0)?)
             }
@@ -80,6 +84,7 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
         entry,
         group_size,
         shared_bytes,
+        has_inputs,
         declarations,
         push_constants,
         constants,

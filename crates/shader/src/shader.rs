@@ -31,6 +31,7 @@ pub(crate) struct Reflected {
     pub entry: String,
     pub group_size: [GroupAxis; 3],
     pub shared_bytes: u64,
+    pub has_inputs: bool,
     pub declarations: Vec<Declaration>,
     pub push_constants: Option<Type>,
     pub constants: Vec<(String, u32)>,
@@ -112,6 +113,11 @@ impl Shader {
     /// The name of the entry point.
     pub fn entry_name(&self) -> &str {
         &self.0.entry
+    }
+
+    /// Whether it reads inputs other than built-in ones: attributes, if it is a vertex shader.
+    pub fn has_inputs(&self) -> bool {
+        self.0.has_inputs
     }
 
     /// Fails unless the shader is for `wanted`.
