@@ -24,8 +24,14 @@ pub fn gpu() -> TestGpu {
 
 /// Like [`gpu`], with these of `Features::OPTIONAL` switched off too.
 pub fn gpu_without(features: &[&str]) -> TestGpu {
-    let mut options = GpuOptions { validation: true, ..GpuOptions::default() };
+    let mut options = GpuOptions::default();
     options.without.extend(features.iter().map(|&name| name.to_owned()));
+    open(options)
+}
+
+/// Opens an adapter under validation.
+pub fn open(options: GpuOptions) -> TestGpu {
+    let options = GpuOptions { validation: true, ..options };
     let gpu = Gpu::with(&options).unwrap_or_else(|error| panic!("{error}"));
     TestGpu { log: gpu.validation_log().clone(), gpu: Some(gpu) }
 }

@@ -5,6 +5,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use massdraw_device::GpuOptions;
+
 #[path = "../common/mod.rs"]
 pub mod unguarded;
 
@@ -19,6 +21,11 @@ thread_local! {
 
 pub fn gpu() -> TestGpu {
     gpu_without(&[])
+}
+
+/// With all that the adapter offers, whatever `MASSDRAW_WITHOUT` says.
+pub fn full_gpu() -> TestGpu {
+    TURN.with(|_| unguarded::open(GpuOptions { without: Vec::new(), ..GpuOptions::default() }))
 }
 
 pub fn gpu_without(features: &[&str]) -> TestGpu {

@@ -69,7 +69,7 @@ fn first_index_base_vertex_and_first_instance_count_in_direct_and_indirect_draws
 
 #[test]
 fn one_indirect_call_makes_as_many_draws_as_a_buffer_counts() -> TestResult {
-    let gpu = common::gpu();
+    let gpu = common::full_gpu();
     let (canvas, indices, draws) = set_up(&gpu)?;
     let (cells, counts) =
         canvas.cells(|pass| pass.draw_indexed_indirect(&indices, &draws, None))?;
@@ -129,7 +129,7 @@ fn fronts_are_counter_clockwise() -> TestResult {
 
 #[test]
 fn indices_and_counts_that_cannot_be_drawn_are_refused() -> TestResult {
-    let gpu = common::gpu();
+    let gpu = common::full_gpu();
     let (canvas, indices, draws) = set_up(&gpu)?;
     let out_of_range = |start, end, len| {
         Some(Error::Memory(massdraw_memory::Error::OutOfRange { start, end, len }))

@@ -16,7 +16,7 @@ pub struct Host {
 
 impl Host {
     pub fn new() -> TestResult<Self> {
-        let gpu = common::gpu();
+        let gpu = common::full_gpu();
         let info = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.queue_family());
         // SAFETY: the family is the device's.
         let pool = unsafe { gpu.raw().create_command_pool(&info, None) }?;
