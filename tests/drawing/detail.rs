@@ -72,6 +72,29 @@ fn no_level_moves_an_edge_by_more_than_a_pixel() -> TestResult {
 }
 
 #[test]
+fn a_camera_that_wobbles_around_a_threshold_moves_no_edge_by_more_than_a_pixel() -> TestResult {
+    on_every_path(|studio| {
+        studio.shapes(&rock(), flat(WHITE), &[Vec3::ZERO])?;
+        // Steps of 1% cross each threshold.
+        let (mut last, mut thresholds) = (None::<(usize, Image)>, 0);
+        for step in 0..120 {
+            let zoom = 1.2 * 1.01f32.powi(step);
+            studio.camera = Camera::perspective(vec3(0.3, 0.5, 1.0) * zoom, Vec3::ZERO);
+            let now = (level_drawn(studio)?, studio.view.read()?);
+            if let Some((level, before)) = last.filter(|last| last.0 != now.0) {
+                assert!(
+                    level < now.0 && edges_agree(&before, &now.1) && edges_agree(&now.1, &before)
+                );
+                thresholds += 1;
+            }
+            last = Some(now);
+        }
+        assert!(thresholds > 0);
+        Ok(())
+    })
+}
+
+#[test]
 fn given_levels_switch_where_their_error_is_a_pixel() -> TestResult {
     on_every_path(|studio| {
         let (quad, materials) =

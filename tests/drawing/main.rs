@@ -1,5 +1,7 @@
 //! Pictures against oracles: values worked out from geometry, CPU twins, and the other path.
 
+#[path = "../common/child.rs"]
+mod child;
 #[path = "../common/mod.rs"]
 mod common;
 mod picture;
@@ -8,6 +10,7 @@ mod studio;
 mod backdrop;
 mod baking;
 mod cameras;
+mod capacity;
 mod changes;
 mod crowds;
 mod culling;
@@ -15,6 +18,7 @@ mod custom;
 mod detail;
 mod editing;
 mod embedding;
+mod faults;
 mod features;
 mod kernels;
 mod lighting;
@@ -23,7 +27,9 @@ mod models;
 mod queries;
 mod rasterisers;
 mod removal;
+mod sequences;
 mod shadows;
+mod soak;
 mod sprites;
 mod textures;
 mod tiles;

@@ -1,9 +1,10 @@
-//! Public sample models, from the folder that `MASSDRAW_MODELS` names.
+//! Model files, mostly public samples from the folder that `MASSDRAW_MODELS` names.
 
 use std::path::{Path, PathBuf};
 
 use massdraw::glam::{Vec3, vec3};
 use massdraw::{Camera, Image, Storage};
+use serde_json::json;
 
 use crate::common::{self, TestResult};
 use crate::picture::*;
@@ -39,6 +40,47 @@ fn models_under(path: PathBuf) -> TestResult<Vec<PathBuf>> {
     }
     let found = path.read_dir()?.map(|entry| models_under(entry?.path()));
     Ok(found.collect::<TestResult<Vec<_>>>()?.concat())
+}
+
+#[test]
+fn each_node_of_a_file_is_in_place_in_both_instances_under_one_handle() -> TestResult {
+    let folder = tempfile::tempdir()?;
+    let corners = [[0f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+    std::fs::write(folder.path().join("square.bin"), bytemuck::bytes_of(&corners))?;
+    let mesh = |it| json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "mode": 5, "material": it }] });
+    let paint = |color: [u8; 4]| {
+        let base = json!({ "baseColorFactor": decode(color).to_array() });
+        json!({ "pbrMetallicRoughness": base, "extensions": { "KHR_materials_unlit": {} } })
+    };
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "extensionsUsed": ["KHR_materials_unlit"],
+        "buffers": [{ "uri": "square.bin", "byteLength": 48 }],
+        "bufferViews": [{ "buffer": 0, "byteLength": 48 }],
+        "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 1, 0] }],
+        "materials": [paint(RED), paint(GREEN)],
+        "meshes": [mesh(0), mesh(1)],
+        "nodes": [
+            { "mesh": 0, "scale": [2, 2, 2], "children": [1] },
+            { "mesh": 1, "translation": [0, -2, 0], "scale": [-0.5, 1, 1] },
+        ],
+        "scenes": [{ "nodes": [0] }],
+    });
+    let file = folder.path().join("pair.gltf");
+    std::fs::write(&file, document.to_string())?;
+    on_every_path(|studio| {
+        let model = studio.scene.load_model(&file)?;
+        let batch = studio.batch(model, &[at(-16.0, 0.0, 0.0, 4.0), at(16.0, 0.0, 0.0, 4.0)])?;
+        let wanted = Image::from_fn([EDGE; 2], |x, y| match (x % 32, y) {
+            (16..24, 24..32) => RED,
+            (12..16, 40..48) => GREEN,
+            _ => BLACK,
+        });
+        assert_same(&studio.shoot()?, &wanted);
+        studio.scene.remove(studio.scene.handle(batch, 0)?)?;
+        assert_eq!(covered(&studio.shoot()?), covered(&wanted) / 2);
+        Ok(())
+    })
 }
 
 #[test]

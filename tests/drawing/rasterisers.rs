@@ -112,7 +112,7 @@ fn a_floor_of_tiles_has_no_cracks_between_triangles_instances_or_rasterisers() -
 
 #[test]
 fn forced_compute_matches_hardware_on_extreme_triangles() -> TestResult {
-    by_default(|studio| {
+    in_either_store(|studio| {
         studio.view.resize([700, 500])?;
         studio.camera = Camera::orthographic(Vec3::Z, Vec3::ZERO, 500.0);
         let fills_the_screen =
@@ -134,7 +134,7 @@ fn forced_compute_matches_hardware_on_extreme_triangles() -> TestResult {
 
 #[test]
 fn a_million_triangles_four_pixels_wide_cover_sixteen_pixels() -> TestResult {
-    by_default(|studio| {
+    in_either_store(|studio| {
         let mesh = Mesh::plane(708).transformed(Mat4::from_rotation_x(90f32.to_radians()));
         let model = studio.exact(&mesh)?;
         studio.batch(model, &[at(0.1, 0.2, 0.0, 4.0)])?;
@@ -185,26 +185,53 @@ fn the_later_of_coplanar_instances_wins_in_every_frame() -> TestResult {
 }
 
 #[test]
-fn the_nearest_of_sixteen_million_instances_in_one_pixel_wins() -> TestResult {
-    by_default(|studio| {
-        // 192 MB, which is more than one binding holds on some devices.
-        const COUNT: usize = 16_000_000;
-        const NEAREST: usize = 9_876_543;
-        let triangle =
-            Mesh::new(&[vec3(0.1, 0.1, 0.0), vec3(1.2, 0.1, 0.0), vec3(0.1, 1.2, 0.0)], &[0, 1, 2]);
-        let white = studio.paint(WHITE)?;
-        let model = studio.scene.add_parts(&[(&triangle, white)])?;
-        let depth = |index| if index == NEAREST { 2.0 } else { -((index % 1000) as f32) };
-        let batch = studio
-            .scene
-            .add_batch_with(Storage::Buffer, model, COUNT, |index| Vec3::Z * depth(index))?;
-        let _keeps_it_out_of_clusters = studio.scene.instances(batch)?;
-        // This quad lies between the nearest and all the rest.
-        studio.quads(flat(RED), &[at(0.0, 0.0, 1.0, 4.0)])?;
-        let picture = studio.shoot()?;
-        assert_eq!((count(&picture, WHITE), count(&picture, RED)), (1, 15));
+fn coplanar_instances_in_different_occlusion_phases_have_the_same_winner() -> TestResult {
+    on_every_path(|studio| {
+        let [red, green] = [RED, GREEN].map(|it| studio.quads(flat(it), &[at(0.0, 0.0, 0.0, 8.0)]));
+        // What showed in the last frame is drawn early, and what comes back is drawn late. A new
+        // view keeps occlusion culling from resting.
+        for batch in [green?, red?] {
+            let (handle, settings) = (studio.scene.handle(batch, 0)?, studio.view.settings);
+            studio.view = massdraw::View::new(&studio.gpu, [EDGE; 2])?;
+            studio.view.settings = settings;
+            studio.scene.set_hidden(handle, true)?;
+            studio.measure()?;
+            studio.scene.set_hidden(handle, false)?;
+            assert_eq!(count(&studio.shoot()?, GREEN), 64);
+        }
         Ok(())
     })
+}
+
+#[test]
+fn the_nearest_of_sixteen_million_instances_in_one_pixel_wins() -> TestResult {
+    by_default(crowd_one_pixel)
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_nearest_of_sixteen_million_instances_wins_on_every_path() -> TestResult {
+    on_every_path(crowd_one_pixel)
+}
+
+fn crowd_one_pixel(studio: &mut Studio) -> TestResult {
+    // 192 MB, which is more than one binding holds on some devices.
+    const COUNT: usize = 16_000_000;
+    const NEAREST: usize = 9_876_543;
+    let triangle =
+        Mesh::new(&[vec3(0.1, 0.1, 0.0), vec3(1.2, 0.1, 0.0), vec3(0.1, 1.2, 0.0)], &[0, 1, 2]);
+    let white = studio.paint(WHITE)?;
+    let model = studio.scene.add_parts(&[(&triangle, white)])?;
+    let depth = |index| if index == NEAREST { 2.0 } else { -((index % 1000) as f32) };
+    let batch = studio
+        .scene
+        .add_batch_with(studio.storage, model, COUNT, |index| Vec3::Z * depth(index))?;
+    let _keeps_it_out_of_clusters = studio.scene.instances(batch)?;
+    // This quad lies between the nearest and all the rest.
+    studio.quads(flat(RED), &[at(0.0, 0.0, 1.0, 4.0)])?;
+    let picture = studio.shoot()?;
+    assert_eq!((count(&picture, WHITE), count(&picture, RED)), (1, 15));
+    Ok(())
 }
 
 #[test]

@@ -38,6 +38,11 @@ pub fn on_every_path(test: impl Fn(&mut Studio) -> TestResult) -> TestResult {
     Ok(())
 }
 
+/// Runs `test`, which compares the rasterisers itself, with each instance store.
+pub fn in_either_store(test: impl Fn(&mut Studio) -> TestResult) -> TestResult {
+    on_every_path(|it| if it.view.settings.raster == RASTERISERS[0] { test(it) } else { Ok(()) })
+}
+
 /// Runs `test` once, with default settings.
 pub fn by_default(test: impl FnOnce(&mut Studio) -> TestResult) -> TestResult {
     let gpu = common::gpu();

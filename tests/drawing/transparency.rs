@@ -70,7 +70,7 @@ fn many_layers_match_a_cpu_painter_in_every_frame() -> TestResult {
         // With a kernel able to move them, they are sorted anew each frame.
         let moving = studio.quads(glass(Vec4::ONE, Blend::ALPHA), &[Vec3::X * 500.0])?;
         let _bound = studio.scene.instances(moving)?;
-        (0..25).try_for_each(|_| studio.shoot().map(|picture| assert_same(&picture, &first)))
+        (0..100).try_for_each(|_| studio.shoot().map(|picture| assert_same(&picture, &first)))
     })
 }
 

@@ -91,6 +91,16 @@ fn only_the_buffers_that_a_kernel_uses_must_be_set() -> TestResult {
 }
 
 #[test]
+fn a_buffer_that_only_another_kernel_uses_may_be_unset() -> TestResult {
+    let gpu = gpu();
+    let text = "#pragma kernel Other\nRWStructuredBuffer<int> Others, Out;
+        [numthreads(1, 1, 1)] void Other() { Others[0] = 1; }
+        [numthreads(1, 1, 1)] void Main() { Out[0] = 5; }";
+    assert_eq!(number(&gpu, &mut hlsl(&gpu, text)?)?, 5);
+    Ok(())
+}
+
+#[test]
 fn appended_items_are_counted_afresh_after_a_reset() -> TestResult {
     let gpu = gpu();
     let mut append = kernel(

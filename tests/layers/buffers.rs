@@ -106,20 +106,6 @@ fn uploads_of_several_pieces_arrive_whole() -> TestResult {
 }
 
 #[test]
-fn one_write_of_several_ranges_leaves_what_lies_between_them() -> TestResult {
-    let gpu = common::gpu();
-    let buffer = Buffer::from_slice(&gpu, &[0u16, 1, 2, 3, 4, 5, 6])?;
-    let tail = buffer.slice(1..)?;
-    tail.write(0, &[9])?;
-    tail.write_ranges(&[0..2, 2..2, 4..5], &[10, 20, 50])?;
-    assert_eq!(tail.write_ranges(&[2..4, 3..4], &[0; 3]), Err(Error::Overlap));
-    assert!(matches!(tail.write_ranges(&[0..1, 6..7], &[0; 2]), Err(Error::OutOfRange { .. })));
-    assert!(matches!(tail.write_ranges(&[0..1, 2..3], &[0]), Err(Error::WrongSize { .. })));
-    assert_eq!(buffer.read()?, [0, 10, 20, 3, 4, 50, 6]);
-    Ok(())
-}
-
-#[test]
 fn threads_share_one_gpu() -> TestResult {
     let gpu = common::gpu();
     let buffer = Buffer::<u32>::zeroed(&gpu, 4)?;

@@ -30,7 +30,7 @@ fn overlapping_regions_land_in_place_and_in_order() -> TestResult {
             let values: Vec<_> = texels(region).iter().map(|_| random.u32(..)).collect();
             match round % 2 {
                 0 => texture.write_region(region, &values)?,
-                _ => texture.write_region_with(region, |it| it.copy_from_slice(&values))?,
+                _ => texture.write_regions_with(&[region], |it| it.copy_from_slice(&values))?,
             }
             for ([x, y, z], value) in texels(region).into_iter().zip(values) {
                 twin[((z * 5 + y) * 7 + x) as usize] = value;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ash::vk;
-use massdraw_device::{Commands, Device};
+use massdraw_device::{Commands, Deferred, Device, Gpu};
 use massdraw_memory::Buffer;
 use massdraw_shader::{Bindings, Interface, Pipeline, Shader, Stage};
 
@@ -73,17 +73,22 @@ impl ComputePipeline {
         bindings: &Bindings,
         groups: [u32; 3],
     ) -> Result<()> {
-        let limits = commands.gpu().limits().core.max_compute_work_group_count;
-        for (count, limit) in groups.into_iter().zip(limits) {
-            Error::check_limit(
-                || "the number of groups along an axis".to_owned(),
-                count.into(),
-                limit,
-            )?;
-        }
+        check_groups(commands.gpu(), groups)?;
         commands.defer(|run: &mut Dispatches, recording| {
             // SAFETY: the counts are within limits.
             unsafe { run.add(recording, &self.pipeline, bindings, Groups::Direct(groups)) }
+        })
+    }
+
+    /// Dispatches without [`Commands`]. It is ordered as [`Buffer::write`] is.
+    pub fn dispatch_as_edit(&self, gpu: &Gpu, bindings: &Bindings, groups: [u32; 3]) -> Result<()> {
+        check_groups(gpu, groups)?;
+        gpu.edit(0, |recording| {
+            let mut run = Dispatches::default();
+            // SAFETY: the counts are within limits, and the run goes into the recording that keeps it.
+            unsafe { run.add(recording, &self.pipeline, bindings, Groups::Direct(groups)) }?;
+            run.record(recording);
+            Ok(())
         })
     }
 
@@ -106,6 +111,12 @@ impl ComputePipeline {
             unsafe { run.add(recording, &self.pipeline, bindings, groups) }
         })
     }
+}
+
+fn check_groups(device: &Device, groups: [u32; 3]) -> Result<()> {
+    let what = || "the number of groups along an axis".to_owned();
+    let mut axes = groups.into_iter().zip(device.limits().core.max_compute_work_group_count);
+    axes.try_for_each(|(count, limit)| Error::check_limit(what, count.into(), limit))
 }
 
 fn check_group(device: &Device, shader: &Shader, size: [u32; 3]) -> Result<()> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 use massdraw_device::Ticket;
+use parking_lot::Mutex;
 
 use crate::error::within_limit;
 use crate::ranges::Ranges;
@@ -66,16 +67,26 @@ pub(crate) fn grown(capacity: usize, needed: usize, most: usize) -> usize {
     (capacity + capacity / 2).min(most).max(needed)
 }
 
+/// Up to this many bytes of neighbouring additions to a heap go up together.
+const MOST_GATHERED: usize = 1 << 20;
+
 /// An array that hands out ranges, and of which the CPU keeps no copy.
 pub(crate) struct Heap<T> {
     pub memory: Growing<T>,
     used: Ranges,
+    /// Where the values that have yet to go up start, and those values.
+    gathered: Mutex<(usize, Vec<T>)>,
     pub bytes_uploaded: u64,
 }
 
 impl<T: Pod> Heap<T> {
     pub fn new(gpu: &Gpu) -> Result<Self> {
-        Ok(Self { memory: Growing::new(gpu)?, used: Ranges::default(), bytes_uploaded: 0 })
+        Ok(Self {
+            memory: Growing::new(gpu)?,
+            used: Ranges::default(),
+            gathered: Mutex::default(),
+            bytes_uploaded: 0,
+        })
     }
 
     pub fn len(&self) -> u32 {
@@ -87,13 +98,34 @@ impl<T: Pod> Heap<T> {
         let place = self.used.find(values.len());
         within_limit("the number of rows in a scene's table", place.end as u64, i32::MAX as u64)?;
         self.memory.extend_to(place.end)?;
-        self.memory.buffer().write(place.start, values)?;
+        let (start, gathered) = self.gathered.get_mut();
+        let fits = size_of_val(&gathered[..]) + size_of_val(values) <= MOST_GATHERED;
+        if values.is_empty() || (fits && *start + gathered.len() == place.start) {
+            gathered.extend_from_slice(values);
+        } else {
+            self.upload_gathered()?;
+            self.memory.buffer().write(place.start, values)?;
+            self.gathered.get_mut().0 = place.end;
+        }
         self.bytes_uploaded += size_of_val(values) as u64;
         Ok(self.used.take(place))
     }
 
     pub fn free(&mut self, range: Range<u32>) {
         self.used.free(range);
+    }
+
+    /// Brings it up to date, and keeps it for `commands`.
+    pub fn lend(&self, commands: &mut Commands) -> Result<()> {
+        self.upload_gathered()?;
+        address(commands, self.memory.buffer()).map(drop)
+    }
+
+    fn upload_gathered(&self) -> Result<()> {
+        let (start, gathered) = &mut *self.gathered.lock();
+        self.memory.buffer().write(*start, gathered)?;
+        *start += std::mem::take(gathered).len();
+        Ok(())
     }
 }
 

@@ -23,7 +23,6 @@ mod image;
 mod raw_buffer;
 mod readback;
 mod sampler;
-mod scattered;
 mod staging;
 mod texture;
 mod transfer;

@@ -44,11 +44,7 @@ impl Texture {
     /// Overwrites several parts in one command. Each starts after the last texel of the one before.
     pub fn write_regions<T: Pod>(&self, regions: &[Region], texels: &[T]) -> Result<()> {
         let bytes: &[u8] = bytemuck::cast_slice(texels);
-        let sizes = regions.iter().map(|&region| self.region_bytes(region));
-        same_size(bytes.len() as u64, sizes.sum::<Result<_>>()?)?;
-        if !regions.is_sorted_by(|&a, &b| self.numbers(a).end <= self.numbers(b).start) {
-            return Err(Error::Overlap);
-        }
+        same_size(bytes.len() as u64, self.regions_bytes(regions)?)?;
         if bytes.len() >= LONG {
             let staged = stage_with(&self.gpu, bytes.len(), |staged| copy(staged, bytes))?;
             return self
@@ -61,17 +57,17 @@ impl Texture {
         })
     }
 
-    /// Overwrites a part of the texture without an extra copy: `fill` writes all of its texels
-    /// straight to staging memory.
-    pub fn write_region_with<T: Pod>(
+    /// Like [`write_regions`](Self::write_regions) without an extra copy: `fill` writes all of the
+    /// texels straight to staging memory.
+    pub fn write_regions_with<T: Pod>(
         &self,
-        region: Region,
+        regions: &[Region],
         fill: impl FnOnce(&mut [T]),
     ) -> Result<()> {
-        let bytes = self.region_bytes(region)?;
+        let bytes = self.regions_bytes(regions)?;
         aligned("the region", bytes, size_of::<T>() as u64)?;
         let staged = stage_with(&self.gpu, bytes as usize / size_of::<T>().max(1), fill)?;
-        self.gpu.edit(bytes, |recording| self.record_upload(recording, &[region], &staged))
+        self.gpu.edit(bytes, |recording| self.record_upload(recording, regions, &staged))
     }
 
     /// Records a readback of the texels as they are at this point in `commands`.
@@ -203,6 +199,13 @@ impl Texture {
 
     fn everything(&self) -> Region {
         Region { origin: [0; 3], size: self.size() }
+    }
+
+    /// Checks `regions` and their order, and returns the size of their texels.
+    fn regions_bytes(&self, regions: &[Region]) -> Result<u64> {
+        let bytes = regions.iter().map(|&region| self.region_bytes(region)).sum::<Result<_>>()?;
+        let in_order = regions.is_sorted_by(|&a, &b| self.numbers(a).end <= self.numbers(b).start);
+        if in_order { Ok(bytes) } else { Err(Error::Overlap) }
     }
 
     /// Checks `region`, and returns the size of its texels.

@@ -58,14 +58,16 @@ bool walkTriangles(uint slot, uint level, uint ray) {
     barrier();
     for (uint next = 0; next < wantedCount; next++) {
         Instance instance;
-        findInstance(wanted[next].x, instance);
-        Lod lod = frame.lods + ((frame.models + instance.model).first_lod + wanted[next].y);
-        for (uint number = lod.first_part; number < lod.first_part + lod.parts; number++) {
-            Part part = frame.parts + number;
-            Material material = materialOf(instance, part);
-            uint triangles = visitsMaterial(material) ? part.triangles : 0;
-            for (uint triangle = gl_LocalInvocationID.x; triangle < triangles; triangle += gl_WorkGroupSize.x) {
-                visitTriangle(wanted[next].x, wanted[next].z, instance, material, triangleOf(instance, part, material, triangle));
+        // Lavapipe 26 runs this once more with no thread active, and only a branch stops its loads.
+        if (findInstance(wanted[next].x, instance)) {
+            Lod lod = frame.lods + ((frame.models + instance.model).first_lod + wanted[next].y);
+            for (uint number = lod.first_part; number < lod.first_part + lod.parts; number++) {
+                Part part = frame.parts + number;
+                Material material = materialOf(instance, part);
+                uint triangles = visitsMaterial(material) ? part.triangles : 0;
+                for (uint triangle = gl_LocalInvocationID.x; triangle < triangles; triangle += gl_WorkGroupSize.x) {
+                    visitTriangle(wanted[next].x, wanted[next].z, instance, material, triangleOf(instance, part, material, triangle));
+                }
             }
         }
     }

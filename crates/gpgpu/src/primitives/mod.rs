@@ -80,7 +80,7 @@ impl Primitives {
         Ok(Self {
             gpu: gpu.clone(),
             tuning: Tuning::of(gpu.adapter()),
-            programs: Programs::new(gpu),
+            programs: Programs::new(gpu)?,
             control: Scratch::default(),
             finished_groups: Scratch::default(),
             table: Scratch::default(),

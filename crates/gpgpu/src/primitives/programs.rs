@@ -2,6 +2,7 @@
 
 use massdraw_compute::ComputePipeline;
 use massdraw_device::{Commands, Gpu};
+use massdraw_memory::Buffer;
 use massdraw_shader::{Bind, Bindings, Shader};
 
 use super::Result;
@@ -30,12 +31,14 @@ type Constant = (&'static str, u32);
 /// The pipelines made so far. There are few, so a list serves.
 pub(super) struct Programs {
     gpu: Gpu,
+    /// Stands in for a count on the GPU. Lavapipe 26 reads its address even where no thread does.
+    no_count: Buffer<u32>,
     made: Vec<(&'static str, Vec<Constant>, ComputePipeline)>,
 }
 
 impl Programs {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), made: Vec::new() }
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        Ok(Self { gpu: gpu.clone(), no_count: Buffer::zeroed(gpu, 1)?, made: Vec::new() })
     }
 
     /// Starts a call of `program` with these specialization constants, on `extent` elements.
@@ -48,9 +51,10 @@ impl Programs {
         let pipeline = self.pipeline(program, constants)?;
         let mut call = Call { bindings: pipeline.bindings(), pipeline };
         call.set("count.capacity", extent.capacity)?;
-        if let Count::Gpu(source) = extent.count {
-            call.bind("count.source", source)?.set("count.on_gpu", 1)?;
-        }
+        match extent.count {
+            Count::All => call.bind("count.source", &self.no_count)?,
+            Count::Gpu(source) => call.bind("count.source", source)?.set("count.on_gpu", 1)?,
+        };
         Ok(call)
     }
 

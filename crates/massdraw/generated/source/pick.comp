@@ -17,7 +17,8 @@ void visitTriangle(uint slot, uint ray, Instance instance, Material material, Tr
     Weights weights = weightsAt(t, pixel);
     float area = signedArea(t, weights), depth = dot(weights.raw, vec3(t.a.clip.z, t.b.clip.z, t.c.clip.z)) / area;
     if (has(instance, LAYERED)) depth = 1.0;
-    if (!all(greaterThanEqual(weights.raw / area, vec3(0.0))) || !(depth >= 0.0 && depth <= 1.0)) return;
+    // Rounding could put a pixel on a shared edge outside both triangles.
+    if (!all(greaterThanEqual(weights.raw / area, vec3(-1e-5))) || !(depth >= 0.0 && depth <= 1.0)) return;
     if ((material.flags & DOUBLE_SIDED) == 0 && (area < 0.0) != isMirrored(instance)) return;
     BuiltInInputs inputs = builtInInputsOf(instance, material);
     if ((material.flags & CUTOUT) == 0) inputs.cutoff = LEAST_ALPHA;

@@ -40,6 +40,8 @@ built_in! {
     OntoDepth = "onto_depth.frag",
     OrderedFragment = "ordered.frag",
     OrderedVertex = "ordered.vert",
+    PatchBuffer = "patch_buffer.comp",
+    PatchTexture = "patch_texture.comp",
     Pick = "pick.comp",
     Pyramid = "pyramid.comp",
     Rank = "rank.comp",

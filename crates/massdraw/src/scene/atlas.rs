@@ -11,7 +11,7 @@ use massdraw_memory::Region;
 use parking_lot::Mutex;
 
 use crate::roster::Roster;
-use crate::table::{Heap, Table, address};
+use crate::table::{Heap, Table};
 use crate::{Commands, Format, Gpu, Image, Result, Texture, TextureDesc, TextureId, tables};
 
 /// The formats of the shaders' atlases, in order.
@@ -122,7 +122,7 @@ impl Atlases {
             *seen = Some(self.textures.changes());
         }
         regions.lend(commands)?;
-        address(commands, self.levels.memory.buffer()).map(drop)
+        self.levels.lend(commands)
     }
 
     pub fn regions_address(&self) -> u64 {

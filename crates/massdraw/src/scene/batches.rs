@@ -108,7 +108,7 @@ impl Scene {
     pub fn remove_batch(&mut self, batch: impl Into<BatchId>) -> Result<()> {
         let batch = batch.into();
         self.batches.remove(&batch).ok_or(Error::UnknownBatch)?;
-        self.waiting.get_mut().remove(&batch);
+        self.waiting.get_mut().batches.remove(&batch);
         for user in [User::Settings, User::Pieces, User::Lightmap] {
             self.hold(user(batch), Vec::new());
         }

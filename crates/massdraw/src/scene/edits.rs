@@ -16,6 +16,8 @@ const NOT_STORED: Error =
 
 /// Instances. Only what changes is uploaded, so what kernels wrote elsewhere survives. An edit
 /// runs after the commands recorded before it, and before those recorded after it.
+///
+/// An edit that fails changes nothing, except that one of over 8 MiB keeps the pieces that went up.
 impl Scene {
     /// Adds an instance, in a removed one's place if there is one.
     pub fn add<T: Instance>(&mut self, batch: Batch<T>, instance: T) -> Result<Handle<T>> {
@@ -137,7 +139,7 @@ impl Scene {
         let (_, slots) = self.stored_mut(batch)?;
         edit(slots);
         let state = slots.state(index);
-        self.waiting.get_mut().entry(batch.id).or_default().states.add(index, 1)[0] = state;
+        self.edits_of(batch.id).states.add(index, 1)[0] = state;
         self.instance_bytes += 4;
         Ok(())
     }
@@ -155,7 +157,7 @@ impl Scene {
         // A kernel can read the batch at any time, so then nothing may wait.
         let bytes = if range.len() <= SMALL && !store.slot.is_shared() {
             let (words, mut bounds) = (store.source.stride_words() as usize, Bounds::EMPTY);
-            let patches = &mut self.waiting.get_mut().entry(batch.id).or_default().instances;
+            let patches = &mut self.edits_of(batch.id).instances;
             for index in range.clone() {
                 let (instance, target) = (make(index), patches.add(index as u32, words));
                 let instance = bytemuck::bytes_of(&instance);

@@ -11,7 +11,7 @@ use crate::error::within_limit;
 use crate::ids::RowId;
 use crate::roster::Roster;
 use crate::table::Heap;
-use crate::{Affine, Gpu, MaterialId, Mesh, ModelId, Result, tables};
+use crate::{Affine, Commands, Gpu, MaterialId, Mesh, ModelId, Result, tables};
 
 /// Shaders multiply a model's triangle count by up to 128 in 32 bits.
 const MOST_TRIANGLES: u64 = (1 << 25) - 1;
@@ -151,6 +151,18 @@ impl Geometry {
             + self.clips.bytes_uploaded
             + self.matrices.bytes_uploaded
             + self.lods.bytes_uploaded
+    }
+
+    /// Brings the buffers up to date, and keeps them for `commands`.
+    pub fn lend(&self, commands: &mut Commands) -> Result<()> {
+        self.indices.lend(commands)?;
+        self.positions.lend(commands)?;
+        self.attributes.lend(commands)?;
+        self.parts.lend(commands)?;
+        self.meshlets.lend(commands)?;
+        self.clips.lend(commands)?;
+        self.matrices.lend(commands)?;
+        self.lods.lend(commands)
     }
 
     pub(super) fn model(&self, id: ModelId) -> Result<&ModelEntry> {

@@ -12,6 +12,7 @@ mod looks;
 mod materials;
 mod models;
 mod named;
+mod patches;
 mod plan;
 mod prepare;
 mod removal;
@@ -52,7 +53,7 @@ pub struct Scene {
     quality_level: usize,
     pub(crate) shaders: Shaders,
     batches: BTreeMap<BatchId, batch::BatchEntry>,
-    waiting: Mutex<BTreeMap<BatchId, waiting::Waiting>>,
+    waiting: Mutex<waiting::Waiting>,
     /// Rises with every change through `&mut self` that can alter what is drawn where.
     pub(crate) revision: u64,
     /// Rises when the bounds of instances change without the instances.

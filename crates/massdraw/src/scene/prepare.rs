@@ -132,14 +132,7 @@ impl Ready<'_> {
         prepared.spans.lend(commands)?;
         prepared.models.lend(commands)?;
         prepared.materials.lend(commands)?;
-        address(commands, geometry.lods.memory.buffer())?;
-        address(commands, geometry.parts.memory.buffer())?;
-        address(commands, geometry.meshlets.memory.buffer())?;
-        address(commands, geometry.clips.memory.buffer())?;
-        address(commands, geometry.matrices.memory.buffer())?;
-        address(commands, geometry.indices.memory.buffer())?;
-        address(commands, geometry.positions.memory.buffer())?;
-        address(commands, geometry.attributes.memory.buffer())?;
+        geometry.lend(commands)?;
         atlases.lend(commands)
     }
 

@@ -3,8 +3,6 @@
 //! An instance never moves, so kernels and handles can keep its index. Removal hides a place and
 //! frees it for a later instance. A batch that was only ever appended to needs none of this.
 
-use std::ops::Range;
-
 use crate::table::Growing;
 use crate::tables::HIDDEN;
 use crate::{Buffer, Error, Gpu, Result};
@@ -113,10 +111,6 @@ impl Slots {
         self.buffer().write(0, &states)?;
         (self.states, self.reuses) = (states, len);
         Ok(())
-    }
-
-    pub fn write_runs(&self, runs: &[Range<usize>], states: &[u32]) -> Result<()> {
-        Ok(self.buffer().write_ranges(runs, states)?)
     }
 
     fn buffer(&self) -> &Buffer<u32> {

@@ -15,7 +15,7 @@ use crate::{Buffer, Format, Gpu, Instance, Layout, Result, Source, Texture, Text
 /// A data texture's most columns and rows, which every device allows.
 const EDGE: u32 = 4096;
 /// The most rows that one upload to a data texture takes: 8 MiB of staging memory.
-const ROWS_PER_UPLOAD: u32 = 128;
+const ROWS_PER_UPLOAD: usize = 128;
 /// Fewer instances than this are not worth another thread, or staging memory of their own.
 const BULK: usize = 4096;
 
@@ -127,32 +127,20 @@ impl Store {
                 }
             }
             Memory::Texture(texture) => {
-                for (instances, region) in rectangles(self.source.layout, range.clone()) {
+                let piece = ROWS_PER_UPLOAD * per_row(self.source.layout);
+                for first in range.clone().step_by(piece) {
+                    let instances = first..range.end.min(first + piece);
+                    let regions: Vec<_> =
+                        rectangles(self.source.layout, instances.clone()).collect();
                     if instances.len() < BULK {
-                        texture.write_region(region, &encoded(instances.start, instances.len()))?;
+                        texture.write_regions(&regions, &encoded(first, instances.len()))?;
                     } else {
-                        texture
-                            .write_region_with(region, |bytes| encode(instances.start, bytes))?;
+                        texture.write_regions_with(&regions, |bytes| encode(first, bytes))?;
                     }
                 }
             }
         }
         Ok((range.len() * stride) as u64)
-    }
-
-    /// Uploads the words of runs of instances, which are in rising order.
-    pub fn write_runs(&self, runs: &[Range<usize>], words: &[u32]) -> Result<()> {
-        let (layout, stride) = (self.source.layout, self.source.stride_words() as usize);
-        Ok(match &self.source.memory {
-            Memory::Buffer(buffer) => {
-                let ranges = runs.iter().map(|run| run.start * stride..run.end * stride);
-                buffer.write_ranges(&ranges.collect::<Vec<_>>(), words)
-            }
-            Memory::Texture(texture) => {
-                let parts = runs.iter().flat_map(|run| rectangles(layout, run.clone()));
-                texture.write_regions(&parts.map(|(_, region)| region).collect::<Vec<_>>(), words)
-            }
-        }?)
     }
 
     pub fn read<T: Instance>(&self) -> Result<Vec<T>> {
@@ -194,19 +182,15 @@ fn texture_size(layout: Layout, capacity: usize) -> [u32; 3] {
 }
 
 /// Cuts a range of instances into parts of a row, and runs of whole rows within one layer.
-fn rectangles(
-    layout: Layout,
-    mut range: Range<usize>,
-) -> impl Iterator<Item = (Range<usize>, Region)> {
+fn rectangles(layout: Layout, mut range: Range<usize>) -> impl Iterator<Item = Region> {
     let (per_row, texels) = (per_row(layout), layout.texels());
     std::iter::from_fn(move || {
         let (row, column) = ((range.start / per_row) as u32, range.start % per_row);
         let across = Some(range.len().min(per_row - column)).filter(|&across| across > 0)?;
         let whole_rows = if across == per_row { (range.len() / per_row) as u32 } else { 1 };
-        let down = whole_rows.min(EDGE - row % EDGE).min(ROWS_PER_UPLOAD);
-        let instances = range.start..range.start + across * down as usize;
-        range.start = instances.end;
+        let down = whole_rows.min(EDGE - row % EDGE);
+        range.start += across * down as usize;
         let origin = [(column * texels) as u32, row % EDGE, row / EDGE];
-        Some((instances, Region { origin, size: [(across * texels) as u32, down, 1] }))
+        Some(Region { origin, size: [(across * texels) as u32, down, 1] })
     })
 }
