@@ -6,8 +6,7 @@
 layout(local_size_x = 64) in;
 
 // The statistic that says why none of the cluster shows, or VISIBLE.
-uint verdictOf(Span span, uint cluster, out bool isFine) {
-    isFine = false;
+uint verdictOf(Span span, uint cluster, bool testOcclusion) {
     Box box = span.boxes + cluster;
     vec3 center = 0.5 * (box.low + box.high) + originOffset(span), halfSize = 0.5 * (box.high - box.low);
     if (!(halfSize.x >= 0.0)) return CLUSTER_OUTSIDE;
@@ -15,8 +14,7 @@ uint verdictOf(Span span, uint cluster, out bool isFine) {
     mat3 axes = mat3(halfSize.x, 0.0, 0.0, 0.0, halfSize.y, 0.0, 0.0, 0.0, halfSize.z);
     Footprint f = footprintOf(center, axes, 1e-6 * (sumAbs(box.low) + sumAbs(box.high)), 0);
     if (f.verdict != VISIBLE) return CLUSTER_OUTSIDE;
-    isFine = box.largest * frame.pixels_per_unit < frame.fine_pixels * f.nearestW;
-    return lists.phase == 1 && isOccluded(f) ? CLUSTER_OCCLUDED : VISIBLE;
+    return testOcclusion && isOccluded(f) ? CLUSTER_OCCLUDED : VISIBLE;
 }
 
 void main() {
@@ -28,29 +26,26 @@ void main() {
     if ((span.layers & frame.layers) == 0 || (span.passes & frame.pass) == 0) return;
     uint cluster = number - span.first_cluster;
 
-    bool early = true, whole = false;
+    bool early = true, isLast = lists.phase == lists.last_phase, judges = isLast && lists.phase > 0;
     if (uint64_t(span.boxes) != 0 && (frame.flags & CULL) != 0) {
-        bool twoPhases = (frame.flags & (OCCLUSION | FROZEN)) == OCCLUSION;
-        early = !twoPhases || frame.clusters_seen.at[number] != 0;
-        if (lists.phase == 0 && !early) return;
-        uint verdict = verdictOf(span, cluster, whole);
-        whole = whole && early && twoPhases;
-        if (lists.phase == 1) frame.clusters_seen.at[number] = uint(verdict == VISIBLE);
-        if (whole && lists.phase == 1) return;
+        early = lists.last_phase == 0 || frame.clusters_seen.at[number] != 0;
+        if (!early && !isLast) return;
+        uint verdict = verdictOf(span, cluster, judges);
+        if (judges) frame.clusters_seen.at[number] = uint(verdict == VISIBLE);
         // What the early phase drew of a cluster is counted, so its other instances must be too.
         if (verdict == CLUSTER_OUTSIDE || (verdict == CLUSTER_OCCLUDED && !early)) {
-            bool lastPhase = lists.phase == 1 || !twoPhases;
             uint members = min(CLUSTER, span.batch_len - cluster * CLUSTER);
-            if (lastPhase && span.first == 0) {
+            if (isLast && span.first == 0) {
                 if (verdict == CLUSTER_OUTSIDE) countMany(CLUSTER_OUTSIDE, members);
                 else countMany(CLUSTER_OCCLUDED, members);
             }
             return;
         }
     }
+    if (early && lists.phase == 2) return;
     MutableWords tally = MutableWords(lists.tallies + TALLY_CLUSTERS);
     uint place = increment(tally, 3);
-    lists.clusters.at[place] = uvec2(spanIndex, cluster | (early ? EARLY : 0) | (whole ? WHOLE_CLUSTER : 0));
+    lists.clusters.at[place] = uvec2(spanIndex, cluster | (early ? EARLY : 0));
     uint groups = subgroupMax(place) + 1;
     if (subgroupElect()) growDispatch(tally, groups, 1);
 }

@@ -23,7 +23,7 @@ void rasterise(Instance instance, Part part, uint number, ivec2 low, ivec2 high,
     Weights weights = weightsAt(t, low);
     ivec2 block = CLIPS ? CUTOUT_BLOCK : ivec2(1);
     // What showed in the last frame mostly wins again, and an atomic is not waited for.
-    bool reads = CLIPS || lists.phase == 1 || (frame.flags & OCCLUSION) == 0;
+    bool reads = CLIPS || lists.phase > 0 || (frame.flags & OCCLUSION) == 0;
     // One loop over the whole box keeps the threads of a subgroup in step.
     for (ivec2 corner = ivec2(0); corner.y <= cover.last.y;) {
         // Otherwise most samples lose, and a read is cheaper than an atomic. A block's reads do not wait for

@@ -176,7 +176,6 @@ shared_structs! {
         low: Vec3,
         high: Vec3,
         draw_distance: f32,
-        largest: f32,
     }
     Candidates {
         span: u32,
@@ -198,8 +197,8 @@ shared_structs! {
         spans: u32,
         cluster_count: u32,
         phase: u32,
+        last_phase: u32,
         has_pyramid: u32,
-        padding: u32,
         group: u32,
         tiled: u32,
     }
@@ -323,7 +322,7 @@ shared_structs! {
         opaque_groups: u32,
         meshlet_count: u32,
         spare_threads: u32,
-        fine_pixels: f32,
+        padding: u32,
     }
 }
 

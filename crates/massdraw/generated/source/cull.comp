@@ -31,11 +31,11 @@ bool addTasks(uvec2 item, Lod lod) {
 
 // The instance at a place in a cluster, or NONE if that has none for this phase.
 uint instanceAt(Span span, uint cluster, uint place) {
-    uint index = (cluster & ~(EARLY | WHOLE_CLUSTER)) * CLUSTER + place;
+    uint index = (cluster & ~EARLY) * CLUSTER + place;
     if (uint64_t(span.clustered) == 0) index += span.first;
     else index = index < span.batch_len ? span.clustered.at[index] : NONE;
     if (index - span.first >= span.len) return NONE;
-    if ((frame.flags & (OCCLUSION | FROZEN)) != 0 && (cluster & WHOLE_CLUSTER) == 0) {
+    if ((frame.flags & (OCCLUSION | FROZEN)) != 0) {
         uint slot = span.first_slot + index;
         bool early = (cluster & EARLY) != 0 && (frame.seen.at[slot >> 5] & (1u << (slot & 31))) != 0;
         if (early != (lists.phase == 0)) return NONE;

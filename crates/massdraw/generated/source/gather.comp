@@ -22,8 +22,8 @@ layout(push_constant, scalar) uniform Push {
     uint step;
 };
 
-// As `extremes`, then the draw distance and the largest diagonal.
-shared uint most[8];
+// As `extremes`, then the draw distance.
+shared uint most[7];
 
 // Halves the longest side again and again, so a flat world spends no bits on its height.
 uint curveKey(vec3 point) {
@@ -46,7 +46,7 @@ void main() {
     if (GROUP_NUMBER >= groups) return;
     uint cluster = step == REFIT ? homes.at[keys.at[GROUP_NUMBER]] : GROUP_NUMBER;
     uint local = gl_LocalInvocationID.x, place = cluster * CLUSTER + local;
-    if (local < 8) most[local] = 0;
+    if (local < 7) most[local] = 0;
     barrier();
 
     if (place < span.batch_len) {
@@ -74,7 +74,6 @@ void main() {
                 atomicMax(most[3 + axis], sortable(reach[axis] + center[axis]));
             }
             atomicMax(most[6], sortable((frame.models + instance.model).draw_distance));
-            atomicMax(most[7], sortable(2.0 * length(reach)));
         }
     }
     barrier();
@@ -86,6 +85,5 @@ void main() {
         box.low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
         box.high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
         box.draw_distance = fromSortable(most[6]);
-        box.largest = fromSortable(most[7]);
     }
 }

@@ -49,6 +49,8 @@ pub(crate) struct Plan {
     pub passes: u32,
     pub slots: u32,
     pub clusters: u32,
+    /// The number of instances in still batches that have been gathered.
+    pub clustered: u32,
     pub layered: u32,
     pub can_mirror: bool,
     pub data_textures: Vec<Texture>,
@@ -139,6 +141,7 @@ impl Scene {
                 u64::from(u32::MAX) - 1,
             )?;
             plan.slots += span.len;
+            plan.clustered += if span.clustered == 0 { 0 } else { span.len };
             plan.features |= span.features;
             plan.uses |= tables::flags(&[(tables::uses::LIGHTMAPS, span.lightmap != 0)]);
             plan.can_mirror |= entry.can_mirror();

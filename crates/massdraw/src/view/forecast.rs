@@ -19,7 +19,7 @@ pub(super) fn compile(recorder: &mut Recorder<'_>, selections: &[Selection]) -> 
     let shared = [
         (&[Clusters, Cull, Allocate, Scatter][..], opaque),
         (&[Meshlets], opaque && frame.meshlet_count > 0),
-        (&[Remember, Pyramid], opaque && frame.has_two_phases()),
+        (&[Remember, Pyramid], opaque && frame.tests_occlusion()),
         (&[Shade], !opaque),
         (&[Rank], plan.layered > 0),
         (&[BinLights], frame.light_count > 0),

@@ -106,7 +106,7 @@ impl Frame {
     }
 
     /// Whether what showed in the last frame is drawn first, and the rest tested against it.
-    pub(super) fn has_two_phases(&self) -> bool {
+    pub(super) fn tests_occlusion(&self) -> bool {
         self.has(Self::OCCLUSION) && !self.has(Self::FROZEN)
     }
 

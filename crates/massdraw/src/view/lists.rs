@@ -50,7 +50,8 @@ pub(super) struct ChunkLists<'a> {
     push: tables::Lists,
     groups: usize,
     parts: usize,
-    occludes: bool,
+    /// The counters of one round.
+    words: usize,
 }
 
 /// One phase of one slice.
@@ -91,6 +92,7 @@ impl Lists {
         &mut self,
         recorder: &mut Recorder<'_>,
         chunk: &'a Chunk,
+        phases: u32,
     ) -> Result<ChunkLists<'a>> {
         let indices = self.indices(&recorder.scene)?;
         let Recorder { commands, frame, .. } = recorder;
@@ -103,7 +105,7 @@ impl Lists {
         let slices = &chunk.slices[..];
         let most = |count: fn(&Slice) -> u32| slices.iter().map(count).max().unwrap_or(0) as usize;
         let words = tally_words(groups) + groups * ROUTES * parts * STEPS;
-        let counters = self.counters.scratch(commands, 2 * slices.len() * words)?;
+        let counters = self.counters.scratch(commands, phases as usize * slices.len() * words)?;
         counters.fill(commands, 0)?;
         let draws = self.draws.scratch(commands, groups * DRAW_ROUTES * parts)?;
         let meshlets = if frame.meshlet_count > 0 { MESHLET_ROOM } else { 0 };
@@ -120,6 +122,7 @@ impl Lists {
             tasks: self.tasks.scratch_address(commands, TASKS.min(meshlets))?,
             task_tally: counters.range().address() + (4 * TALLY_TASKS * TALLY_WORDS) as u64,
             meshlet_draws: meshlet_draws.range().address(),
+            last_phase: phases - 1,
             ..bytemuck::Zeroable::zeroed()
         };
         Ok(ChunkLists {
@@ -131,7 +134,7 @@ impl Lists {
             push,
             groups,
             parts,
-            occludes: frame.has_two_phases(),
+            words,
         })
     }
 
@@ -157,9 +160,8 @@ fn tally_words(groups: usize) -> usize {
 impl ChunkLists<'_> {
     /// The rounds of `phase`, each of which uses the lists in turn.
     pub fn rounds(&self, phase: u32) -> impl Iterator<Item = Result<Round<'_>>> {
-        let words = self.counters.len() / (2 * self.slices.len());
         self.slices.iter().zip(phase as usize * self.slices.len()..).map(move |(slice, round)| {
-            let counters = self.counters.slice(round * words..)?;
+            let counters = self.counters.slice(round * self.words..)?;
             let tallies = counters.range().address();
             let push = tables::Lists {
                 tallies,
@@ -168,7 +170,7 @@ impl ChunkLists<'_> {
                 spans: slice.spans.len() as u32,
                 cluster_count: slice.clusters,
                 phase,
-                has_pyramid: (self.occludes && round > 0).into(),
+                has_pyramid: (self.push.last_phase > 0 && round > 0).into(),
                 ..self.push
             };
             Ok(Round { chunk: self, counters, push })

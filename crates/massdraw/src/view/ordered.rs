@@ -98,7 +98,7 @@ impl Ordered {
         if self.selections(recorder, switches)?.is_empty() {
             return Ok(());
         }
-        let frame = Frame { time: 0.0, fine_pixels: 0.0, ..recorder.frame };
+        let frame = Frame { time: 0.0, ..recorder.frame };
         let inputs = Memo::inputs(&recorder.scene, bytemuck::bytes_of(&frame));
         let still = self.memo.take_if_equal(&inputs);
         for (selection, list) in self.selections.iter().zip(&mut self.lists) {

@@ -123,7 +123,7 @@ impl Painter {
             recorder.publish()?;
             shade(recorder, 0..0, 0, true)?;
         }
-        if chunks.len() > 1 && recorder.frame.has_two_phases() {
+        if chunks.len() > 1 && recorder.frame.tests_occlusion() {
             self.visibility.preview(recorder, &mut self.lists, chunks)?;
             self.statistics.slice(..statistics::LEN)?.fill(recorder.commands, 0)?;
         }

@@ -2,6 +2,10 @@
 //!
 //! The early phase draws what showed in the last frame. The late phase tests everything else
 //! against the depth of that, and draws what passes. So history decides the speed, never the picture.
+//!
+//! Among instances of about a pixel, the least move of the camera leaves the early phase full of
+//! holes, behind which no cluster is hidden. So a dense scene in motion first finishes the clusters
+//! that showed, and tests the others in a third phase.
 
 use glam::Vec3;
 use massdraw_draw::{Condition, Target};
@@ -16,9 +20,6 @@ use crate::{Buffer, Format, Gpu, Result, Texture, TextureDesc};
 
 /// `pyramid.comp` makes this many levels at a time, and `keys.glsl` has twice that and one.
 const LEVELS_PER_DISPATCH: u32 = 5;
-/// Which instances this small own a pixel changes with the least move of the camera, so the last
-/// frame then says nothing about them one by one.
-const FINE_PIXELS: f32 = 3.0;
 
 pub(super) struct Visibility {
     /// The keys, and one more word that is cleared with them: `depth_in_use`.
@@ -32,6 +33,7 @@ pub(super) struct Visibility {
     seen: Growing<u32>,
     clusters_seen: Growing<u32>,
     was_frozen: bool,
+    phases: u32,
     last_camera: ([f32; 16], Vec3, Vec3),
     /// Whether the pyramid holds all chunks already.
     is_previewed: bool,
@@ -52,6 +54,7 @@ impl Visibility {
             seen: Growing::new(gpu)?,
             clusters_seen: Growing::new(gpu)?,
             was_frozen: false,
+            phases: 1,
             last_camera: Default::default(),
             is_previewed: false,
         })
@@ -88,7 +91,8 @@ impl Visibility {
         frame.seen = seen.range().address();
         let camera = (frame.world_to_clip, frame.origin_high, frame.origin_low);
         let moved = std::mem::replace(&mut self.last_camera, camera) != camera;
-        frame.fine_pixels = if moved { FINE_PIXELS } else { 0.0 };
+        let is_dense = scene.plan.clustered as usize > 2 * self.keys.len();
+        self.phases = if frame.tests_occlusion() { 2 + u32::from(moved && is_dense) } else { 1 };
         let frozen = frame.has(Frame::FROZEN);
         let remembers = if frozen { !self.was_frozen } else { frame.has(Frame::OCCLUSION) };
         self.was_frozen = frozen;
@@ -113,7 +117,7 @@ impl Visibility {
         chunks: &[Chunk],
     ) -> Result<()> {
         for chunk in chunks {
-            let lists = lists.start(recorder, chunk)?;
+            let lists = lists.start(recorder, chunk, self.phases)?;
             self.draw_phase(recorder, &lists, 0)?;
         }
         self.build_pyramid(recorder)?;
@@ -129,12 +133,8 @@ impl Visibility {
         lists: &mut Lists,
         chunk: &Chunk,
     ) -> Result<()> {
-        let lists = lists.start(recorder, chunk)?;
-        self.draw_phase(recorder, &lists, 0)?;
-        if recorder.frame.has_two_phases() {
-            self.draw_phase(recorder, &lists, 1)?;
-        }
-        Ok(())
+        let lists = lists.start(recorder, chunk, self.phases)?;
+        (0..self.phases).try_for_each(|phase| self.draw_phase(recorder, &lists, phase))
     }
 
     /// The keys have just been cleared.

@@ -60,7 +60,7 @@ POINTER(4) buffer Jobs { Job at[]; };
 struct Lists {
     Tally tallies;
     MutableWords bins;
-    // A span, and a cluster of it with EARLY and WHOLE_CLUSTER.
+    // A span, and a cluster of it with EARLY set if it showed in the last frame.
     Pairs clusters;
     // A span above step, route and level; and an instance.
     Pairs items;
@@ -75,18 +75,18 @@ struct Lists {
     uint first_span;
     uint spans;
     uint cluster_count;
-    // With occlusion culling, 0 draws what showed in the last frame, and 1 tests the rest.
+    // With occlusion culling, 0 draws what showed in the last frame, and 1 tests the rest. If there
+    // is a 2, it takes from 1 the clusters that were hidden.
     uint phase;
+    uint last_phase;
     // Whether the pyramid is of this frame. It is in every round but the first.
     uint has_pyramid;
-    uint padding;
     uint group;
     uint tiled;
 };
 layout(push_constant, scalar) uniform Push { Lists lists; };
 
-// The early phase draws those of a cluster's instances that showed in the last frame, or all.
-const uint EARLY = 1u << 31, WHOLE_CLUSTER = 1u << 30;
+const uint EARLY = 0x80000000u;
 
 uint packItem(uint span, uint step, uint route, uint level) {
     return span << 8 | step << 6 | route << 3 | level;

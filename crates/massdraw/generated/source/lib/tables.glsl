@@ -163,8 +163,8 @@ POINTER(4) restrict readonly buffer Level {
     float coverage;
 };
 
-// The world bounds of one cluster, relative to its batch's origin, and the diagonal of its largest instance.
-POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; float largest; };
+// The world bounds of one cluster, relative to its batch's origin.
+POINTER(4) buffer Box { vec3 low; vec3 high; float draw_distance; };
 
 // A batch, or as much of one as fits a chunk.
 POINTER(8) restrict readonly buffer Span {
@@ -323,8 +323,7 @@ struct Frame {
     uint meshlet_count;
     // Up to this many threads, a job of the compute rasteriser may take several per triangle.
     uint spare_threads;
-    // The early phase takes a cluster whole if its instances are smaller than this.
-    float fine_pixels;
+    uint padding;
 };
 // Our uniforms sit inside structs, so that their names cannot clash with a custom material's.
 layout(binding = 0, scalar) uniform FrameBlock { Frame frame; };
