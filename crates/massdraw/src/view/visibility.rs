@@ -101,11 +101,9 @@ impl Visibility {
         if remembers && !recorder.scene.plan.chunks.is_empty() {
             seen.fill(recorder.commands, 0)?;
             recorder.scene.kernel(BuiltIn::Remember)?.run_2d(recorder.commands, self.size())?;
-        } else {
-            self.cleared.fill(recorder.commands, 0)?;
         }
         self.is_previewed = false;
-        self.start_drawing(recorder)
+        self.clear(recorder)
     }
 
     /// Builds the pyramid from the early phase of all chunks, and clears again. A chunk by itself
@@ -122,8 +120,7 @@ impl Visibility {
         }
         self.build_pyramid(recorder)?;
         self.is_previewed = true;
-        self.cleared.fill(recorder.commands, 0)?;
-        self.start_drawing(recorder)
+        self.clear(recorder)
     }
 
     /// Draws one chunk's ids into the keys.
@@ -137,8 +134,8 @@ impl Visibility {
         (0..self.phases).try_for_each(|phase| self.draw_phase(recorder, &lists, phase))
     }
 
-    /// The keys have just been cleared.
-    fn start_drawing(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+    fn clear(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.cleared.fill(recorder.commands, 0)?;
         self.depth_is_cleared = false;
         if let Some(backdrop) = recorder.backdrop.filter(|_| recorder.frame.pass == pass::COLOR) {
             backdrop.seed(recorder)?;
