@@ -117,11 +117,19 @@ Instance locateInstance(Span span, uint index) {
     return instance;
 }
 
+// A word of an array that only spans with `feature` have. Lavapipe 26 runs a short branch's loads
+// even where no thread takes it, so other spans read a word of their own.
+uint optionalWord(Span span, uint feature, uint64_t words, uint index, uint otherwise) {
+    if ((FEATURES & (1u << feature)) == 0) return otherwise;
+    bool present = (span.features & (1u << feature)) != 0;
+    uint word = Words(present ? words + 4 * uint64_t(index) : uint64_t(span)).at[0];
+    return present ? word : otherwise;
+}
+
 // Whether an index within the span names an instance that is shown.
 bool isLive(Span span, uint index) {
-    uint features = FEATURES & span.features;
-    if ((features & (1u << COUNTED)) != 0 && index >= span.count.at[0]) return false;
-    return (features & (1u << STATES)) == 0 || (span.states.at[index] & HIDDEN) == 0;
+    return index < optionalWord(span, COUNTED, uint64_t(span.count), 0, NONE)
+        && (optionalWord(span, STATES, uint64_t(span.states), index, 0) & HIDDEN) == 0;
 }
 
 // The quaternion need not have length 1, and a zeroed one does not turn.

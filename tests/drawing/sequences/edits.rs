@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use massdraw::glam::{Mat4, Quat, Vec3, Vec4, vec3};
 use massdraw::gpgpu::ComputeShader;
-use massdraw::{Blend, Error, Gpu, Handle, LevelOfDetail, Material, MaterialId, Mesh, ModelId};
+use massdraw::{Blend, Buffer, Error, Gpu, Handle, LevelOfDetail, Material, MaterialId, Mesh, ModelId};
 use massdraw::{Piece, Scene, Storage, TextureId, TextureOptions};
 
 use super::twin::{Place, Twin, TwinBatch};
@@ -82,6 +82,7 @@ impl Editor {
         for _ in 0..3 {
             let batch = self.scene.add_batch_in(Storage::Texture, ModelId::QUAD, &[far])?;
             self.scene.set_hidden(self.scene.handle(batch, 0)?, true)?;
+            self.scene.set_count(batch, Some(&Buffer::from_slice(self.scene.gpu(), &[1])?))?;
         }
         let (mesh, transform) = (&Mesh::quad(), Mat4::from_translation(far.position));
         self.scene.add_static_batch(&[Piece { mesh, material: MaterialId::NONE, transform }])?;
