@@ -1,5 +1,8 @@
 //! Buffers, and the order of writes and commands.
 
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
 use massdraw_device::Error::{NotSubmitted, WrongDevice};
 use massdraw_memory::{Buffer, Error};
 
@@ -121,6 +124,22 @@ fn threads_share_one_gpu() -> TestResult {
         }
     });
     assert_eq!(buffer.read()?, [50; 4]);
+    Ok(())
+}
+
+#[test]
+fn long_transfers_need_no_free_thread() -> TestResult {
+    let (gpu, values) = (common::gpu(), Vec::from_iter(0..1u32 << 20));
+    // Rayon's threads all wait for this one, as they do if it holds the lock of a scene that they draw.
+    let ((release, released), (report, reports)) = (mpsc::channel::<()>(), mpsc::channel());
+    let released = Mutex::new(released);
+    rayon::spawn_broadcast(move |_| {
+        report.send(released.lock().unwrap().recv_timeout(Duration::from_secs(20))).ok();
+    });
+    let read = Buffer::from_slice(&gpu, &values)?.read()?;
+    drop(release);
+    assert!(reports.iter().all(|it| it == Err(mpsc::RecvTimeoutError::Disconnected)));
+    assert!(read == values);
     Ok(())
 }
 

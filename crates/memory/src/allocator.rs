@@ -8,7 +8,7 @@ use gpu_allocator::{AllocationSizes, MemoryLocation};
 use massdraw_device::{Device, Error};
 use parking_lot::Mutex;
 
-use crate::staging::LONG;
+use crate::copy::LONG;
 
 /// Blocks start small, so that a small program starts quickly, and double up to the largest.
 const FIRST_BLOCK: u64 = 16 << 20;

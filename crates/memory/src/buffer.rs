@@ -5,8 +5,9 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use massdraw_device::{Commands, Gpu, Recording};
 
+use crate::copy::{LONG, copy};
 use crate::error::{aligned, same_size};
-use crate::staging::{LONG, PIECE, copy, order_upload, stage, stage_with};
+use crate::staging::{PIECE, order_upload, stage, stage_with};
 use crate::{BufferRange, Error, Readback, Result};
 
 /// An array of `T` in GPU memory, or a slice of one. Clones share the memory.

@@ -17,6 +17,7 @@
 
 mod allocator;
 mod buffer;
+mod copy;
 mod error;
 mod format;
 mod image;
@@ -25,17 +26,18 @@ mod readback;
 mod sampler;
 mod staging;
 mod texture;
+mod texture_desc;
 mod transfer;
 
 pub use allocator::bytes_in_use;
 pub use buffer::Buffer;
 pub use error::{Error, Result};
 pub use format::{Format, Numeric};
-pub use image::{Shape, TextureDesc, TextureUse};
 pub use massdraw_device::{Commands, Gpu};
 pub use raw_buffer::BufferRange;
 pub use readback::Readback;
 pub use sampler::{Filter, Sampler, SamplerDesc, Wrap};
 pub use staging::stage;
 pub use texture::Texture;
+pub use texture_desc::{Shape, TextureDesc, TextureUse};
 pub use transfer::Region;

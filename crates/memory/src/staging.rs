@@ -4,7 +4,6 @@ use std::ops::Range;
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 use massdraw_device::{Device, Recording, Scratch};
-use parking_lot::Mutex;
 
 use crate::raw_buffer::ALIGNMENT;
 use crate::{BufferRange, Result};
@@ -13,30 +12,6 @@ use crate::{BufferRange, Result};
 const BLOCK: u64 = 256 << 10;
 /// Large uploads go in pieces of about this size, which bounds their staging memory.
 pub(crate) const PIECE: usize = 8 << 20;
-
-/// From this many bytes on, a copy to or from staging memory is worth sharing among the cores.
-pub(crate) const LONG: usize = 1 << 20;
-/// What one core copies at a time.
-const SHARE: usize = 128 << 10;
-
-/// Copies between slices of one length, on several cores if they are long, since one core cannot
-/// keep up with the bus. Hold no lock: a waiting rayon thread runs other jobs, which may want it.
-pub(crate) fn copy<T: Pod>(to: &mut [T], from: &[T]) {
-    let (to, from): (&mut [u8], &[u8]) = (bytemuck::cast_slice_mut(to), bytemuck::cast_slice(from));
-    if from.len() < LONG {
-        return to.copy_from_slice(from);
-    }
-    let helpers = (from.len() / (2 * SHARE)).min(rayon::current_num_threads()) - 1;
-    let shares = Mutex::new(to.chunks_mut(SHARE).zip(from.chunks(SHARE)));
-    let work = || {
-        std::iter::from_fn(|| shares.lock().next()).for_each(|(to, from)| to.copy_from_slice(from))
-    };
-    // This thread starts at once, where a parallel iterator would wait for others to wake.
-    rayon::in_place_scope(|scope| {
-        (0..helpers).for_each(|_| scope.spawn(|_| work()));
-        work();
-    });
-}
 
 /// A recording's current staging block, which it keeps from one use to the next.
 #[derive(Default)]

@@ -6,8 +6,9 @@ use ash::vk::{self, ImageUsageFlags as Usage};
 use bytemuck::Pod;
 use massdraw_device::{Commands, Recording};
 
+use crate::copy::{LONG, copy};
 use crate::error::{aligned, same_size};
-use crate::staging::{LONG, copy, order_upload, stage, stage_with};
+use crate::staging::{order_upload, stage, stage_with};
 use crate::{Buffer, BufferRange, Error, Numeric, Readback, Result};
 use crate::{Shape, Texture, TextureDesc, TextureUse};
 
