@@ -98,3 +98,27 @@ fn a_backdrop_culls_what_it_hides() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn what_a_backdrop_no_longer_hides_shows_in_a_still_scene() -> TestResult {
+    by_default(|studio| {
+        let glass = Material::unlit(vec4(0.0, 0.0, 1.0, 0.25)).blended(Blend::ALPHA);
+        studio.quads(flat(RED), &[at(16.0, 16.0, 20.0, 8.0)])?;
+        studio.quads(glass, &[at(-16.0, 0.0, -20.0, 8.0)])?;
+        let theirs = Theirs::new(studio, DepthDirection::Reversed)?;
+        assert_pixel(&theirs.receive(studio)?.0, [16, 32], GREEN);
+        theirs.depth.write(&[0f32; (EDGE * EDGE) as usize])?;
+        assert_pixel(&theirs.receive(studio)?.0, [16, 32], pixel([0.0, 0.75, 0.25]));
+        Ok(())
+    })
+}
+
+#[test]
+fn a_views_own_picture_is_no_backdrop() -> TestResult {
+    by_default(|studio| {
+        let color = studio.view.picture().clone();
+        let theirs = Theirs { color, ..Theirs::new(studio, DepthDirection::Forward)? };
+        assert!(theirs.receive(studio).is_err_and(|it| it.to_string().contains("own picture")));
+        Ok(())
+    })
+}

@@ -98,14 +98,10 @@ impl GraphicsKey {
         // The early depth test would write before alpha is known, and would hide overdraw.
         let write = !group.clips && features & feature::OVERDRAW == 0;
         Self {
-            vertex: BuiltIn::RasterVertex,
-            fragment: BuiltIn::RasterFragment,
             variant: group.variant,
             clips: group.clips,
-            color: None,
-            blend: None,
             depth: Some(Depth { compare: Compare::GreaterOrEqual, write }),
-            depth_format: None,
+            ..Self::bare(BuiltIn::RasterVertex, BuiltIn::RasterFragment)
         }
     }
 
@@ -113,20 +109,20 @@ impl GraphicsKey {
     pub fn ordered(group: GroupKey, with_depth: bool) -> Self {
         let depth = Depth { compare: Compare::GreaterOrEqual, write: group.depth_write };
         Self {
-            depth_format: None,
-            vertex: BuiltIn::OrderedVertex,
-            fragment: BuiltIn::OrderedFragment,
             variant: group.variant,
-            clips: false,
             color: Some(Format::Rgba8Srgb),
             blend: group.blend,
             depth: with_depth.then_some(depth),
+            ..Self::bare(BuiltIn::OrderedVertex, BuiltIn::OrderedFragment)
         }
     }
 
     /// Runs `fragment` for every pixel, with no targets yet.
     pub fn full_screen(fragment: BuiltIn) -> Self {
-        let vertex = BuiltIn::FullScreen;
+        Self::bare(BuiltIn::FullScreen, fragment)
+    }
+
+    fn bare(vertex: BuiltIn, fragment: BuiltIn) -> Self {
         Self {
             vertex,
             fragment,

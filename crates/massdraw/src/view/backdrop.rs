@@ -53,6 +53,7 @@ impl View {
             "a backdrop's colour and depth must be flat textures of one size",
         )?;
         require(depth.format().is_depth(), "a backdrop's depth must have a depth format")?;
+        require(color.raw() != self.picture.raw(), "a view cannot draw onto its own picture")?;
         self.resize(extent(color))?;
         self.record(commands, scene, camera, super::Destination::Onto(backdrop))
     }
@@ -62,15 +63,12 @@ impl Backdrop<'_> {
     /// Writes its depth into the keys.
     pub(super) fn seed(&self, recorder: &mut Recorder<'_>) -> Result<()> {
         let kernel = recorder.scene.kernel(BuiltIn::Seed)?;
-        kernel.bindings.bind("their_depth", self.depth)?.set("reversed", self.is_reversed())?;
-        kernel.run_2d(recorder.commands, recorder.frame.size)?;
-        // The scene's pipeline must not keep hold of an image that is not the scene's.
-        recorder
-            .scene
-            .kernel(BuiltIn::Seed)?
-            .bindings
-            .bind("their_depth", Slot::new(Resource::NoTexture))?;
-        Ok(())
+        let depth = Slot::new(Resource::Texture(self.depth.clone(), None));
+        kernel.bindings.set("reversed", self.is_reversed())?.bind("their_depth", &depth)?;
+        let recorded = kernel.run_2d(recorder.commands, recorder.frame.size);
+        // The scene's pipeline must not keep hold of another renderer's image.
+        depth.set(Resource::NoTexture);
+        recorded
     }
 
     /// Takes a view's finished `picture`, and the depth of its keys and of `hardware_depth`.

@@ -99,7 +99,9 @@ impl Ordered {
             return Ok(());
         }
         let frame = Frame { time: 0.0, ..recorder.frame };
-        let inputs = Memo::inputs(&recorder.scene, bytemuck::bytes_of(&frame));
+        // A backdrop's depth changes unseen, and with it what the pyramid hides.
+        let inputs = Memo::inputs(&recorder.scene, bytemuck::bytes_of(&frame))
+            .filter(|_| recorder.backdrop.is_none() || !frame.tests_occlusion());
         let still = self.memo.take_if_equal(&inputs);
         for (selection, list) in self.selections.iter().zip(&mut self.lists) {
             let work = Work::new(recorder.commands, selection, list, &mut self.scratch, &frame)?;
@@ -133,11 +135,6 @@ impl Ordered {
         recorder: &Recorder<'_>,
         switches: Switches,
     ) -> Result<&[Selection]> {
-        self.follow_plan(recorder, switches)?;
-        Ok(&self.selections)
-    }
-
-    fn follow_plan(&mut self, recorder: &Recorder<'_>, switches: Switches) -> Result<()> {
         let (plan, gpu) = (&recorder.scene.plan, recorder.commands.gpu());
         if self.planned.take() != Some((plan.serial, switches)) {
             self.memo = Memo::default();
@@ -159,7 +156,7 @@ impl Ordered {
                 .try_for_each(|(list, it)| list.batches.assign(&it.batches))?;
         }
         self.planned = Some((plan.serial, switches));
-        Ok(())
+        Ok(&self.selections)
     }
 }
 
