@@ -4,11 +4,14 @@
 mod child;
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../../crates/assets/tests/files/ktx_file.rs"]
+mod ktx_file;
 mod picture;
 mod studio;
 
 mod backdrop;
 mod baking;
+mod blocks;
 mod cameras;
 mod capacity;
 mod changes;

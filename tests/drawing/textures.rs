@@ -232,28 +232,11 @@ fn a_cutoff_is_the_materials_or_the_instances_and_what_is_cut_hides_nothing() ->
 
 /// A KTX2 file of 8x8 texels in BC1, whose four mip levels are each one of `colors` in RGB565.
 fn bc1_file(colors: [u16; 4]) -> Vec<u8> {
-    let levels = [4, 1, 1, 1]
-        .into_iter()
-        .zip(colors)
-        .map(|(blocks, color)| [u64::from(color) * 0x1_0001].repeat(blocks));
-    let (header, descriptor) = (
-        [134u32, 1, 8, 8, 0, 0, 1, 4, 0, 176, 44, 0, 0, 0, 0, 0, 0],
-        [44u32, 0, 0x28_0002, 0x2_0180, 0x303, 8, 0, 0x13f_0000, 0, 0, !0, 0],
-    );
-    let (mut index, mut data) = (Vec::new(), Vec::<u64>::new());
-    for level in levels {
-        index.extend([224 + 8 * data.len() as u64, 8 * level.len() as u64, 8 * level.len() as u64]);
-        data.extend(level);
-    }
-    use bytemuck::cast_slice as bytes;
-    [
-        &b"\xabKTX 20\xbb\r\n\x1a\n"[..],
-        bytes(&header),
-        bytes(&index),
-        bytes(&descriptor),
-        bytes(&data),
-    ]
-    .concat()
+    let level =
+        |(blocks, color): (usize, u16)| (u64::from(color) * 0x1_0001).to_le_bytes().repeat(blocks);
+    let levels: Vec<_> = [4, 1, 1, 1].into_iter().zip(colors).map(level).collect();
+    let format = ash::vk::Format::BC1_RGBA_SRGB_BLOCK.as_raw() as u32;
+    crate::ktx_file::ktx_file(format, [8, 8], 0, &Vec::from_iter(levels.iter().map(Vec::as_slice)))
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use guillotiere::{AllocId, AtlasAllocator, size2};
 use massdraw_assets::{ImageFormat, Wrap, coverage_scales};
-use massdraw_memory::Region;
+use massdraw_memory::{Region, TextureUse};
 use parking_lot::Mutex;
 
 use crate::roster::Roster;
@@ -162,6 +162,10 @@ impl Atlases {
             ImageFormat::Bc7 => 3,
             ImageFormat::Rgba8Linear => 4,
         };
+        let format = FORMATS[atlas as usize];
+        if format.block_edge() > 1 && !TextureUse::Sampling.is_supported(&self.gpu, format) {
+            return self.entry(&image.decompressed(), options);
+        }
         let [width, height] = image.size();
         let particulars =
             [atlas, width, height, options.cutoff.to_bits(), options.premultiplied.into()];
