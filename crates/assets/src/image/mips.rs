@@ -1,8 +1,10 @@
 //! Mip chains that keep brightness, and show no fringe around cutouts.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec4;
+use rayon::prelude::*;
 
 use super::{Image, ImageFormat, halved};
 use crate::srgb::Tables;
@@ -16,29 +18,28 @@ impl Image {
     /// blends no stray colour into an edge. Where alpha will be ignored, call [`Self::into_opaque`]
     /// first. The levels of an [`ImageFormat::Rgba8Linear`] image are plain averages.
     pub fn mip_chain(&self) -> Vec<Image> {
-        let mut levels = vec![self.clone()];
-        let stored = std::mem::take(&mut levels[0].stored_mips);
-        levels.extend(stored);
-        if !self.format.is_rgba8() {
-            return levels;
-        }
-        while let Some(last) = levels.last().filter(|last| last.size != [1, 1]) {
-            levels.push(if self.format == ImageFormat::Rgba8Linear {
+        let stored = [self].into_iter().chain(&self.stored_mips);
+        let mut levels: Vec<_> = stored.map(Cow::Borrowed).collect();
+        while let Some(last) =
+            levels.last().filter(|it| self.format.is_rgba8() && it.size != [1, 1])
+        {
+            levels.push(Cow::Owned(if self.format == ImageFormat::Rgba8Linear {
                 let widen = |texel: [u8; 4]| Vec4::from_array(texel.map(f32::from));
                 downsample(last, widen, |sum| (sum + 0.5).to_array().map(|channel| channel as u8))
             } else {
                 let tables = Tables::get();
                 downsample(last, |texel| tables.premultiply(texel), |sum| tables.unpremultiply(sum))
+            }));
+        }
+        let mut finished: Vec<Image> = Vec::new();
+        for level in levels.into_iter().rev() {
+            finished.push(match finished.last().filter(|_| self.format == ImageFormat::Rgba8) {
+                Some(coarser) if !level.is_opaque_rgba8() => with_colored_gaps(&level, coarser),
+                _ => Image { stored_mips: Vec::new(), ..level.into_owned() },
             });
         }
-        if self.format == ImageFormat::Rgba8Linear {
-            return levels;
-        }
-        for level in (1..levels.len()).rev() {
-            let (finer, coarser) = levels.split_at_mut(level);
-            color_transparent_texels(&mut finer[level - 1], &coarser[0]);
-        }
-        levels
+        finished.reverse();
+        finished
     }
 
     /// The image with every alpha at 255, so that [`Self::mip_chain`] keeps all of its colours.
@@ -67,65 +68,72 @@ fn footprint(index: usize, source_edge: usize) -> impl Iterator<Item = (usize, f
     (0..count).map(move |tap| (2 * index + tap, shares[tap]))
 }
 
+/// An image like `like`, each of whose rows `fill` makes. That gets a scratch row as wide as `like`.
+fn from_rows<T: Clone + Default>(
+    like: &Image,
+    size: [u32; 2],
+    fill: impl Fn(usize, &mut [[u8; 4]], &mut [T]) + Sync,
+) -> Image {
+    /// Fewer are not worth handing to another thread.
+    const TEXELS_TOGETHER: usize = 1 << 16;
+    let [width, height] = size.map(|edge| edge as usize);
+    let mut texels = vec![[0; 4]; width * height];
+    let rows = texels.par_chunks_mut(width).enumerate().with_min_len(TEXELS_TOGETHER / width);
+    let scratch = || vec![T::default(); like.size[0] as usize];
+    rows.for_each_init(scratch, |scratch, (y, row)| {
+        scratch.fill(T::default());
+        fill(y, row, scratch);
+    });
+    Image { format: like.format, ..Image::from_texels(size, texels) }
+}
+
 /// Texels are averaged in the form that `decode` gives.
 fn downsample(
     source: &Image,
-    decode: impl Fn([u8; 4]) -> Vec4,
-    encode: impl Fn(Vec4) -> [u8; 4],
+    decode: impl Fn([u8; 4]) -> Vec4 + Sync,
+    encode: impl Fn(Vec4) -> [u8; 4] + Sync,
 ) -> Image {
-    let size = halved(source.size);
     let [source_width, source_height] = source.size.map(|edge| edge as usize);
-    let [width, height] = size.map(|edge| edge as usize);
-
-    let mut texels = Vec::with_capacity(width * height);
-    let mut columns = vec![Vec4::ZERO; source_width];
-    for y in 0..height {
-        columns.fill(Vec4::ZERO);
+    from_rows(source, halved(source.size), |y, row, columns: &mut [Vec4]| {
         for (source_y, share) in footprint(y, source_height) {
             for (sum, &texel) in columns.iter_mut().zip(source.row(source_y)) {
                 *sum += decode(texel) * share;
             }
         }
-        texels.extend((0..width).map(|x| {
+        for (x, texel) in row.iter_mut().enumerate() {
             let taps = footprint(x, source_width).map(|(column, share)| columns[column] * share);
-            encode(taps.sum())
-        }));
-    }
-    Image { format: source.format, ..Image::from_texels(size, texels) }
+            *texel = encode(taps.sum());
+        }
+    })
 }
 
-/// Bilinear filtering mixes a texel with its eight neighbours, so those come first. Trilinear
-/// filtering also mixes it with the coarser level, which colours the rest.
-fn color_transparent_texels(level: &mut Image, coarser: &Image) {
-    if level.is_opaque_rgba8() {
-        return;
-    }
+/// Gives transparent texels a colour. Bilinear filtering mixes a texel with its eight neighbours, so
+/// those come first. Trilinear filtering also mixes it with the coarser level, which colours the rest.
+fn with_colored_gaps(level: &Image, coarser: &Image) -> Image {
     let tables = Tables::get();
     let [width, height] = level.size.map(|edge| edge as usize);
-    let mut column_alphas = vec![0; width];
-    for y in 0..height {
+    from_rows(level, level.size, |y, row, column_alphas: &mut [u8]| {
         // Most transparent texels have no visible neighbour, and this finds that out cheaply.
-        column_alphas.fill(0);
-        for row in around(y, height) {
-            for (alphas, texel) in column_alphas.iter_mut().zip(level.row(row)) {
+        for near in around(y, height) {
+            for (alphas, texel) in column_alphas.iter_mut().zip(level.row(near)) {
                 *alphas |= texel[3];
             }
         }
         let coarser_row = coarser.row((y / 2).min(coarser.size[1] as usize - 1));
-        for x in 0..width {
-            if level.rgba()[y * width + x][3] != 0 {
-                continue;
-            }
+        row.copy_from_slice(level.row(y));
+        for (x, texel) in row.iter_mut().enumerate().filter(|(_, texel)| texel[3] == 0) {
             let columns = around(x, width);
-            let [r, g, b, _] = if column_alphas[columns.clone()].iter().any(|&alphas| alphas != 0) {
+            let alphas =
+                column_alphas[columns.start] | column_alphas[x] | column_alphas[columns.end - 1];
+            let [r, g, b, _] = if alphas != 0 {
                 let neighbours = around(y, height).flat_map(|row| &level.row(row)[columns.clone()]);
                 tables.unpremultiply(neighbours.map(|&texel| tables.premultiply(texel)).sum())
             } else {
                 coarser_row[(x / 2).min(coarser_row.len() - 1)]
             };
-            level.rgba_mut()[y * width + x] = [r, g, b, 0];
+            *texel = [r, g, b, 0];
         }
-    }
+    })
 }
 
 fn around(index: usize, edge: usize) -> Range<usize> {

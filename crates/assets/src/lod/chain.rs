@@ -70,24 +70,30 @@ impl<'a> Chain<'a> {
             if best.is_some() && target > CONTEST_TRIANGLES {
                 break;
             }
-            let simplify = || {
-                let new = || Simplifier::new(&source.parts, &self.model.materials);
-                source.simplifier.get_or_init(new).run(&source.parts, method, target)
+            let new = || Simplifier::new(&source.parts, &self.model.materials);
+            let simplify = || source.simplifier.get_or_init(new).run(&source.parts, method, target);
+            let new = || Reference::new(&meshes(&finer.parts), &[]);
+            let prepare = || finer.reference.get_or_init(new).as_ref();
+            let (simplified, reference) = if target > CONTEST_TRIANGLES {
+                rayon::join(simplify, prepare)
+            } else {
+                (simplify(), prepare())
             };
-            let prepare =
-                || finer.reference.get_or_init(|| Reference::new(&meshes(&finer.parts), &[]));
-            let (simplified, reference) = rayon::join(simplify, prepare);
-            let ((parts, estimate), reference) = simplified.zip(reference.as_ref())?;
-            if !(1..=most).contains(&triangle_count(&parts)) {
+            let ((parts, estimate), reference) = simplified.zip(reference)?;
+            let to_beat = best.as_ref().map_or(f32::INFINITY, |best| best.error / WORTHWHILE);
+            let shading = (source.error + estimate).min(shading_limit(&parts));
+            let is_repeat = best.as_ref().is_some_and(|best| meshes(&best.parts) == meshes(&parts));
+            if !(1..=most).contains(&triangle_count(&parts)) || shading >= to_beat || is_repeat {
                 continue;
             }
             // A change of shape that is less than that of shading need not be measured.
-            let shading = (source.error + estimate).min(shading_limit(&parts));
-            let at_rest = reference.distance(&meshes(&parts), shading - finer.error);
-            let error = finer.error + self.model.distance_in_motion(&finer.parts, &parts, at_rest);
-            if error.is_finite() && best.as_ref().is_none_or(|best| error * WORTHWHILE < best.error)
-            {
-                best = Some(Level::new(parts.into(), error));
+            let wanted = shading - finer.error..to_beat - finer.error;
+            let mut distance = reference.distance(&meshes(&parts), wanted.clone());
+            if distance < wanted.end {
+                distance = self.model.distance_in_motion(&finer.parts, &parts, distance);
+            }
+            if distance < wanted.end {
+                best = Some(Level::new(parts.into(), finer.error + distance));
             }
         }
         best

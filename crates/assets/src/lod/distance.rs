@@ -5,6 +5,8 @@
 //! one triangle of the other. Cuts follow that triangle's edges, which keeps the number of polygons
 //! near the number of triangles, however close the surfaces are.
 
+use std::ops::Range;
+
 use glam::{Vec3A, Vec4};
 use rayon::prelude::*;
 
@@ -43,21 +45,23 @@ impl Reference {
         Some(Self { origin, reach, surface })
     }
 
-    /// No point of either surface is further than this from the other. It is `at_least` so much,
-    /// which saves work, and infinite if the meshes have no triangles.
-    pub(super) fn distance(&self, meshes: &[&Mesh], at_least: f32) -> f32 {
+    /// No point of either surface is further than this from the other. It is infinite if the meshes
+    /// have no triangles. To save work, it is raised to the start of `wanted`, and past its end it may
+    /// be infinite.
+    pub(super) fn distance(&self, meshes: &[&Mesh], wanted: Range<f32>) -> f32 {
         let Some(other) = surface(meshes, self.origin, self.reach) else { return f32::INFINITY };
         let [least, greatest] = self.surface.bounds();
-        let floor = (least.distance(greatest).max(1.0) * RESOLUTION).max(at_least / self.reach);
-        let bound = one_way(&other, &self.surface, one_way(&self.surface, &other, floor));
-        (bound * self.reach).max(at_least)
+        let floor = (least.distance(greatest).max(1.0) * RESOLUTION).max(wanted.start / self.reach);
+        let ceiling = wanted.end / self.reach;
+        let bound = one_way(&self.surface, &other, floor..ceiling);
+        (one_way(&other, &self.surface, bound..ceiling) * self.reach).max(wanted.start)
     }
 }
 
 /// Like [`Reference::distance`], for any two sets of valid meshes.
 pub(super) fn between(first: &[&Mesh], second: &[&Mesh], at_least: f32) -> f32 {
     match Reference::new(first, second) {
-        Some(reference) => reference.distance(second, at_least),
+        Some(reference) => reference.distance(second, at_least..f32::INFINITY),
         None if first.iter().chain(second).all(|mesh| mesh.indices.is_empty()) => at_least,
         None => f32::INFINITY,
     }
@@ -72,12 +76,18 @@ fn surface(meshes: &[&Mesh], origin: Vec3A, reach: f32) -> Option<Surface> {
     (!triangles.is_empty()).then(|| Surface::new(triangles))
 }
 
-/// Raises `bound` until all of `from` is within it of `to`.
-fn one_way(from: &Surface, to: &Surface, bound: f32) -> f32 {
+/// Raises a bound from the start of `wanted` until all of `from` is within it of `to`, and gives up
+/// at the end.
+fn one_way(from: &Surface, to: &Surface, wanted: Range<f32>) -> f32 {
     // A bound that starts near its final value spares most cuts.
-    let mut cover = Cover::new(to, bound);
-    for [a, b, c] in from.triangles.iter().step_by(from.triangles.len().div_ceil(256)) {
-        cover.near = cover.reach((a + b + c) / 3.0);
+    let mut cover = Cover::new(to, wanted.start);
+    for [a, b, c] in from.triangles.iter().step_by(from.triangles.len().div_ceil(256).max(4)) {
+        if cover.bound < wanted.end {
+            cover.near = cover.reach((a + b + c) / 3.0);
+        }
+    }
+    if cover.bound >= wanted.end {
+        return f32::INFINITY;
     }
     let runs: Vec<_> = from.triangles.chunks(RUN_TRIANGLES).collect();
     let rounds = runs.len().div_ceil(RUNS_IN_A_ROUND);

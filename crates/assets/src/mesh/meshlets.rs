@@ -49,9 +49,7 @@ impl Mesh {
         let positions = self.adapter();
         let places = self.places();
         let joined: Vec<u32> = self.indices.iter().map(|&index| places[index as usize]).collect();
-        let built = if self.is_crowded(&places) {
-            meshopt::build_meshlets_scan(&joined, places.len(), MOST_POSITIONS, MOST_TRIANGLES)
-        } else {
+        let compact = (!self.is_crowded(&places)).then(|| {
             meshopt::build_meshlets(
                 &joined,
                 &positions,
@@ -59,7 +57,14 @@ impl Mesh {
                 MOST_TRIANGLES,
                 CONE_WEIGHT,
             )
+        });
+        // It leaves out triangles that are so far apart that the square of their distance overflows.
+        let is_whole = |built: &meshopt::Meshlets| {
+            built.iter().map(|meshlet| meshlet.triangles.len()).sum::<usize>() == joined.len()
         };
+        let built = compact.filter(is_whole).unwrap_or_else(|| {
+            meshopt::build_meshlets_scan(&joined, places.len(), MOST_POSITIONS, MOST_TRIANGLES)
+        });
 
         let (mut meshlets, mut ordered) = (Vec::new(), Vec::with_capacity(joined.len()));
         for meshlet in built.iter() {

@@ -8,7 +8,7 @@ use crate::gltf_file::*;
 use crate::support::*;
 
 /// Adds a clip of one channel.
-fn animate<const N: usize>(
+pub fn animate<const N: usize>(
     file: &mut GltfFile,
     node: usize,
     path: &str,
@@ -28,7 +28,7 @@ fn animate<const N: usize>(
     file.json["animations"] = clips.into();
 }
 
-fn quarter_turn(file: &mut GltfFile, node: usize) {
+pub fn quarter_turn(file: &mut GltfFile, node: usize) {
     // The second key is negated: the same rotation, which must still be reached the short way.
     let keys = [Quat::IDENTITY, -Quat::from_rotation_z(FRAC_PI_2)].map(|key| key.to_array());
     animate(file, node, "rotation", "LINEAR", &[0.0, 1.0], &keys);
@@ -52,7 +52,7 @@ fn assert_at(actual: Vec3, expected: Vec3) {
 }
 
 /// The triangle's corners follow a root, an elbow at x = 1, and both. The mesh is in hundredths.
-fn arm() -> GltfFile {
+pub fn arm() -> GltfFile {
     let mut file = GltfFile::new(&[[0.0, 0.0, 0.0], [200.0, 0.0, 0.0], [100.0, 100.0, 0.0]]);
     file.attribute("JOINTS_0", "VEC4", U8, &[[0_u8, 99, 0, 0], [1, 0, 0, 0], [0, 1, 0, 0]]);
     file.json["accessors"][1]["normalized"] = false.into();

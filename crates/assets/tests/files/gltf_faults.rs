@@ -5,7 +5,7 @@ use crate::gltf_file::*;
 use crate::support::*;
 
 /// Uses most of what the loader reads. Accessor 1 is the indices, and 2 the UVs.
-fn sample() -> GltfFile {
+pub fn sample() -> GltfFile {
     let mut file = GltfFile::new(&TRIANGLE);
     file.primitive()["indices"] = file.accessor("SCALAR", U16, &[0_u16, 1, 2]).into();
     let png = std::fs::read(file.folder.write_png("red.png", RED)).unwrap();
@@ -104,7 +104,7 @@ fn any_one_wrong_value_gives_an_error_or_a_valid_model() {
 }
 
 /// To every value within `value`.
-fn pointers(value: &Value) -> Vec<String> {
+pub fn pointers(value: &Value) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
         Value::Array(items) => (0..).map(|index: u32| index.to_string()).zip(items).collect(),
         Value::Object(fields) => fields.keys().cloned().zip(fields.values()).collect(),

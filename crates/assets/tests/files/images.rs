@@ -8,7 +8,7 @@ fn load(bytes: &[u8]) -> Result<Image, Error> {
 }
 
 /// A row of texels. Any palette is red, then transparent green.
-fn png(width: u32, color: png::ColorType, depth: png::BitDepth, row: &[u8]) -> Vec<u8> {
+pub fn png(width: u32, color: png::ColorType, depth: png::BitDepth, row: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, 1);
     encoder.set_color(color);
@@ -21,20 +21,8 @@ fn png(width: u32, color: png::ColorType, depth: png::BitDepth, row: &[u8]) -> V
     bytes
 }
 
-/// With an empty data format descriptor, which the Vulkan format makes redundant.
 pub fn ktx(format: Format, size: [u32; 2], supercompression: u32, levels: &[&[u8]]) -> Vec<u8> {
-    let descriptor = 80 + 24 * levels.len() as u32;
-    let header =
-        [format.value(), 1, size[0], size[1], 0, 0, 1, levels.len() as u32, supercompression];
-    let sections = [descriptor, 4, 0, 0, 0, 0, 0, 0];
-    let mut bytes = ktx2::MAGIC.to_vec();
-    bytes.extend(header.iter().chain(&sections).flat_map(|word| word.to_le_bytes()));
-    let mut offset = u64::from(descriptor) + 4;
-    for length in levels.iter().map(|level| level.len() as u64) {
-        bytes.extend([offset, length, length].iter().flat_map(|word| word.to_le_bytes()));
-        offset += length;
-    }
-    [bytes, 4_u32.to_le_bytes().to_vec(), levels.concat()].concat()
+    crate::ktx_file::ktx_file(format.value(), size, supercompression, levels)
 }
 
 #[test]

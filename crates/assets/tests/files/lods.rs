@@ -220,3 +220,32 @@ fn msft_lod_replaces_nodes_level_by_level() {
     file.json["nodes"][2]["extensions"]["MSFT_lod"]["ids"] = json!([9]);
     assert_error(file.load(), &["model.gltf", "node 2: MSFT_lod names 9"]);
 }
+
+#[test]
+fn levels_do_not_depend_on_the_number_of_threads() {
+    let errors = |threads| {
+        let mut model = model_of([rough(Mesh::sphere(140), 0.02, 3)]);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| model.generate_lods());
+        assert_errors_hold(&model);
+        model.lods.iter().map(|lod| lod.error).collect::<Vec<_>>()
+    };
+    assert_eq!(errors(1), errors(5));
+}
+
+#[test]
+fn a_huge_fan_is_kept_as_it_is() {
+    let count = 2 * massdraw_assets::limits::CROWDING as u32;
+    let rim = (0..count).map(|i| glam::Vec2::from_angle(i as f32 * 1e-4).extend(0.0));
+    let positions: Vec<_> = [Vec3::Z].into_iter().chain(rim).collect();
+    let indices: Vec<_> = (1..count).flat_map(|i| [0, i, i + 1]).collect();
+    let mut model = model_of([Mesh::new(&positions, &indices)]);
+    model.optimise();
+    model.generate_lods();
+    let mesh = &mut model.parts[0].mesh;
+    let meshlets = mesh.split_into_meshlets();
+    assert_eq!(meshlets.iter().map(|it| it.triangles).sum::<u32>(), count - 1);
+    assert!(
+        model.lods.is_empty() && triangles(mesh).eq(triangles(&Mesh::new(&positions, &indices)))
+    );
+}

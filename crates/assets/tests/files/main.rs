@@ -2,16 +2,19 @@
 //! specifications, never from the loaders' own output.
 
 mod animation;
+mod fuzz;
 mod gltf;
 mod gltf_faults;
 mod gltf_file;
 mod images;
+mod ktx_file;
 mod lightmaps;
 mod lods;
 mod materials;
 mod meshes;
 mod meshlets;
 mod mips;
+mod mutation;
 mod obj;
 mod optimise;
 mod real_models;

@@ -50,3 +50,11 @@ fn meshlets_are_full_and_their_cones_cull_only_back_faces() {
     }
     assert!(culled > 20 * meshlets.len() / 3, "{culled} of 20 x {}", meshlets.len());
 }
+
+#[test]
+fn triangles_whose_distance_overflows_are_not_lost() {
+    let far = Mesh::quad().transformed(glam::Mat4::from_translation(glam::Vec3::Z * 3e38));
+    let positions = [Mesh::quad().positions, far.positions].concat();
+    let mut mesh = Mesh::new(&positions, &[0, 1, 2, 4, 5, 6]);
+    assert_eq!(mesh.split_into_meshlets().iter().map(|it| it.triangles).sum::<u32>(), 2);
+}

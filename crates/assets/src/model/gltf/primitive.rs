@@ -107,13 +107,20 @@ fn triangle_list(
 
 /// Returns the vertices that `indices` use, in order, and points `indices` into that list.
 fn renumber(indices: &mut [u32]) -> Vec<u32> {
+    // Most primitives use all of their vertices, and need no sort to show it.
+    let count = indices.iter().max().map_or(0, |&last| last as usize + 1);
+    if count <= indices.len() {
+        let mut is_used = vec![false; count];
+        indices.iter().for_each(|&index| is_used[index as usize] = true);
+        if !is_used.contains(&false) {
+            return (0..count as u32).collect();
+        }
+    }
     let mut used = indices.to_vec();
     used.sort_unstable();
     used.dedup();
-    if used.last().is_some_and(|&last| last as usize >= used.len()) {
-        for index in indices {
-            *index = used.partition_point(|vertex| vertex < index) as u32;
-        }
+    for index in indices {
+        *index = used.partition_point(|vertex| vertex < index) as u32;
     }
     used
 }
