@@ -23,6 +23,7 @@ fn a_typo_is_reported_with_its_file_and_line() {
         &["b.compute:10:", "tpyo"],
     );
     assert_mentions(&load(folder.write("c.compute", writing("", "1 +"))), &["c.compute:5:"]);
+    assert_mentions(&message(hlsl(&gpu, &writing("int größe;", "1"))), &["test.compute:2:"]);
     assert_mentions(&message(glsl(&gpu, "\nvoid main() { tpyo; }")), &["test.comp:3:", "tpyo"]);
 }
 
@@ -60,6 +61,12 @@ fn unsupported_forms_say_what_to_change() {
             "`uint`",
         ),
         ("", "switch (id.x) { case id.y: Out[0] = 1; }", 2, "`case` label"),
+        ("", "Out[0] = tpyo++ % 3;", 2, "'tpyo' : unknown"),
+        ("", "Out[0] = max(1, id.x > 0 ? 1 : tpyo);", 2, "'tpyo' : unknown"),
+        ("", "{ case 1: break; }", 2, "inside a `switch`"),
+        ("static const float2 a[} = { { 1, 2 } };", "", 1, "`[` is closed by `}`"),
+        ("", "if (id.x > 0) {", 2, "never closed"),
+        ("#pragma kernel Other A-B", "", 1, "cannot define"),
         ("#pragma kernel", "", 1, "name of a function"),
     ];
     for (globals, body, line, change) in cases {
@@ -72,7 +79,28 @@ fn unsupported_forms_say_what_to_change() {
         &message(hlsl(&gpu, "[numthreads(1, 1, 1)] void Mian() {}")),
         &["Main", "names no function"],
     );
+    let unnamed = "[numthreads(1, 1, 1)] void Main(uint3 : SV_DispatchThreadID) {}";
+    assert_mentions(&message(hlsl(&gpu, unnamed)), &["test.compute:1:", "a type and a name"]);
     assert_mentions(&message(hlsl(&gpu, "void Main() {}")), &["test.compute:1:", "numthreads"]);
+}
+
+#[test]
+fn a_group_size_is_three_constants() -> TestResult {
+    let gpu = gpu();
+    let sized = |size: &str| {
+        let head = "int Set; static const int BITS = 2; static const uint2 TILE = uint2(3, 7);";
+        hlsl(&gpu, &format!("{head} [numthreads{size}] void Main() {{}}"))
+    };
+    assert_eq!(sized("(1 << BITS, TILE.x, TILE.y % 5)")?.group_size(), [4, 3, 2]);
+    for (size, cause) in [
+        ("(THREADS, 1, 1)", "THREADS"),
+        ("(Set, 1, 1)", "numthreads"),
+        ("(1, 1, 1, 1)", "three numbers"),
+        ("", "three numbers"),
+    ] {
+        assert_mentions(&message(sized(size)), &["test.compute:1:", cause]);
+    }
+    Ok(())
 }
 
 #[test]

@@ -4,6 +4,8 @@
 mod child;
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../../crates/assets/tests/files/mutation.rs"]
+mod mutation;
 mod support;
 
 mod buffers;
@@ -12,8 +14,10 @@ mod cache;
 mod corpus;
 mod dispatch;
 mod errors;
+mod fuzz;
 mod intrinsics;
 mod language;
+mod limits;
 mod reload;
 mod sources;
 mod textures;

@@ -15,7 +15,8 @@ fn value_of(gpu: &Gpu, path: &Path, options: &CompileOptions) -> gpgpu::Result<i
 #[test]
 fn each_kernel_has_its_own_defines() -> TestResult {
     let gpu = gpu();
-    let text = "#pragma kernel One NAME=One VALUE = 10\n#pragma kernel Two NAME=Two VALUE=20 TWICE
+    let text = "#pragma kernel One NAME=One VALUE = 10\n#pragma kernel Two NAME=Two VALUE=(5<<2) TWICE
+        #pragma message(\"two kernels\")
         // #pragma kernel Old\n/*\n#pragma kernel Older\n*/
         #ifndef TWICE\n#define TWICE 0\n#endif
         RWStructuredBuffer<int> Out; [numthreads(1, 1, 1)] void NAME() { Out[0] = (VALUE << TWICE) + EXTRA; }";
@@ -98,7 +99,7 @@ fn untidy_files_give_what_the_clean_one_gives() -> TestResult {
     let (main, header) =
         (writing("#include \"value.cginc\"", "VALUE"), "// A value\n#define VALUE \\\n 42\n");
     type Change = fn(&str) -> Vec<u8>;
-    let changes: [Change; 10] = [
+    let changes: [Change; 11] = [
         |text| text.into(),
         |text| format!("\u{feff}{text}").into(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
@@ -107,6 +108,7 @@ fn untidy_files_give_what_the_clean_one_gives() -> TestResult {
         |text| text.replace("kernel Main", "kernel Main;").trim_end().into(),
         |text| text.replace("kernel Main", "kernel Main// the kernel /* Other").into(),
         |text| text.replace("#pragma kernel Main", " #\tpragma  Kernel /* the */\tMain ").into(),
+        |text| text.replace("void ", "void\u{a0}").replace("= ", "=\u{200b}").into(),
         // Latin-1, and a Shift JIS character whose second byte is that of a backslash.
         |text| [b"/* caf\xe9 */\n", text.as_bytes()].concat(),
         |text| [b"// \x95\x5c\n", text.trim_start_matches("// A value\n").as_bytes()].concat(),

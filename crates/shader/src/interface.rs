@@ -8,6 +8,9 @@ use crate::implied_sampler::ImpliedSampler;
 use crate::uniform::{Field, fields};
 use crate::{Declaration, DeclarationKind, Error, Result, Shader, Stage, UniformShape};
 
+/// Vulkan states no limit, and drivers hang or crash on a huge array. This is NVIDIA's for a thread.
+const MOST_PRIVATE_BYTES: u32 = 512 << 10;
+
 /// All that the stages of a pipeline declare, joined by name, and its Vulkan layout.
 pub struct Interface {
     pub(crate) device: Device,
@@ -75,6 +78,8 @@ impl Interface {
     fn add(&mut self, shader: &Shader) -> Result<()> {
         shader.require_features(&self.device)?;
         let limits = self.device.limits().core;
+        let what = || "the size in bytes of a thread's own variable".to_owned();
+        Error::check_limit(what, shader.0.private_bytes, MOST_PRIVATE_BYTES)?;
         self.stages |= shader.stage().raw();
         let mut blocks = Vec::new();
         if let Some(ty) = &shader.0.push_constants {

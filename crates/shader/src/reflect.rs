@@ -1,5 +1,6 @@
 //! Reads a module's entry point and declarations.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
 
 use massdraw_memory::{Numeric, Shape};
@@ -13,6 +14,8 @@ use crate::{Declaration, DeclarationKind, Member, Scalar, Stage, Type};
 
 /// Far deeper than real types nest; it stops a module whose types form a cycle.
 const DEEPEST_TYPE: u32 = 64;
+/// Structs that each hold the last twice would otherwise take exponential time to describe.
+const MOST_MEMBERS: u32 = 1 << 20;
 
 type Result<T> = std::result::Result<T, String>;
 /// An id, and a member of it.
@@ -77,6 +80,7 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
         }
     }
     let group_size = index.group_size(&module, function)?;
+    let private_bytes = index.largest_private_variable(&module, &reached);
     Ok(Reflected {
         module,
         hash,
@@ -84,6 +88,7 @@ pub(crate) fn reflect(module: Module, hash: blake3::Hash) -> Result<Reflected> {
         entry,
         group_size,
         shared_bytes,
+        private_bytes,
         has_inputs,
         declarations,
         push_constants,
@@ -129,6 +134,7 @@ struct Index<'a> {
     names: HashMap<Target, &'a str>,
     decorations: HashMap<(Target, Decoration), &'a [Operand]>,
     from_hlsl: bool,
+    members_seen: Cell<u32>,
 }
 
 impl<'a> Index<'a> {
@@ -164,6 +170,16 @@ impl<'a> Index<'a> {
         self.globals.get(&id).copied().ok_or_else(|| format!("id {id} is not defined"))
     }
 
+    fn nested_type(&self, id: u32, depth: u32) -> Result<&'a Instruction> {
+        self.members_seen.update(|seen| seen.saturating_add(1));
+        if depth > DEEPEST_TYPE || self.members_seen.get() > MOST_MEMBERS {
+            return Err(format!(
+                "its types nest over {DEEPEST_TYPE} deep, or have over {MOST_MEMBERS} members"
+            ));
+        }
+        self.get(id)
+    }
+
     fn name(&self, target: Target) -> &'a str {
         self.names.get(&target).copied().unwrap_or_default()
     }
@@ -181,6 +197,22 @@ impl<'a> Index<'a> {
 
     fn constant(&self, id: u32) -> Result<u32> {
         word(self.get(id)?, 0)
+    }
+
+    /// In bytes. A variable that holds no numbers, such as a texture, counts as empty.
+    fn largest_private_variable(&self, module: &Module, reached: &HashSet<u32>) -> u64 {
+        let is_private = |it: &&Instruction| {
+            it.class.opcode == Op::Variable
+                && it.result_id.is_some_and(|id| reached.contains(&id))
+                && matches!(
+                    it.operands[0],
+                    Operand::StorageClass(StorageClass::Private | StorageClass::Function)
+                )
+        };
+        let types: HashSet<_> =
+            module.all_inst_iter().filter(is_private).filter_map(|it| it.result_type).collect();
+        let size = |pointer| self.packed_size(word(self.get(pointer)?, 1)?, 0);
+        types.into_iter().filter_map(|pointer| size(pointer).ok()).max().unwrap_or(0)
     }
 
     fn group_size(&self, module: &Module, function: u32) -> Result<[GroupAxis; 3]> {
@@ -302,12 +334,11 @@ impl<'a> Index<'a> {
 
     /// `holder` is the struct member that holds the type, which says how a matrix is laid out.
     fn layout(&self, id: u32, holder: Target, depth: u32) -> Result<Type> {
-        let ty = self.get(id)?;
+        let ty = self.nested_type(id, depth)?;
         let column = |vector: &Instruction| {
             Ok::<_, String>((self.scalar(word(vector, 0)?)?, word(vector, 1)?.clamp(1, 4)))
         };
         Ok(match ty.class.opcode {
-            _ if depth > DEEPEST_TYPE => return Err("its types nest too deeply".to_owned()),
             Op::TypePointer => Type::Address,
             Op::TypeVector => {
                 let (scalar, rows) = column(ty)?;
@@ -352,10 +383,9 @@ impl<'a> Index<'a> {
 
     /// The size of a type that has no stated layout, with no padding.
     fn packed_size(&self, id: u32, depth: u32) -> Result<u64> {
-        let ty = self.get(id)?;
+        let ty = self.nested_type(id, depth)?;
         let part = |operand| self.packed_size(word(ty, operand)?, depth + 1);
         Ok(match ty.class.opcode {
-            _ if depth > DEEPEST_TYPE => return Err("its types nest too deeply".to_owned()),
             Op::TypeVector | Op::TypeMatrix => part(0)?.saturating_mul(word(ty, 1)?.into()),
             // A length computed from specialization constants is not known yet.
             Op::TypeArray => {

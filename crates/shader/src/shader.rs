@@ -31,6 +31,8 @@ pub(crate) struct Reflected {
     pub entry: String,
     pub group_size: [GroupAxis; 3],
     pub shared_bytes: u64,
+    /// Of the largest variable that each thread has for itself.
+    pub private_bytes: u64,
     pub has_inputs: bool,
     pub declarations: Vec<Declaration>,
     pub push_constants: Option<Type>,

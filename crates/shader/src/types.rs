@@ -60,7 +60,9 @@ impl Type {
     pub fn size(&self) -> u32 {
         let span = |(count, stride): (u32, u32)| (count - 1).saturating_mul(stride);
         match self {
-            Self::Numbers { scalar, rows, columns } => span(*rows) + span(*columns) + scalar.size(),
+            Self::Numbers { scalar, rows, columns } => {
+                span(*rows).saturating_add(span(*columns)).saturating_add(scalar.size())
+            }
             Self::Array { len: None | Some(0), .. } => 0,
             Self::Array { element, len: Some(len), stride } => {
                 span((*len, *stride)).saturating_add(element.size())

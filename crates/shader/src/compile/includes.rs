@@ -1,9 +1,13 @@
-//! Finds what `#include` names, as Unity on Windows does.
+//! The files of one compilation. Each is read once, so that every pass sees the same text.
 
 use std::cell::{Cell, RefCell};
-use std::path::{Component, Path, PathBuf};
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use super::{CompileOptions, Diagnostic, Source, hlsl, text};
+use super::lexer::Place;
+use super::search::{Origin, Search, same_file};
+use super::{CompileError, CompileOptions, Diagnostic, Source, text};
+use crate::WatchedFiles;
 
 const MAX_DEPTH: usize = 64;
 const MAX_INCLUDES: usize = 4096;
@@ -14,17 +18,21 @@ pub type FileId = usize;
 /// The file that is being compiled.
 pub const MAIN_FILE: FileId = 0;
 
-#[derive(Clone, PartialEq)]
-enum Origin {
-    Disk(PathBuf),
-    Memory(String),
+struct File {
+    origin: Origin,
+    text: Rc<str>,
+    /// Whether the preprocessor has asked for it.
+    is_included: bool,
 }
 
-/// The files of one compilation.
+/// What an `#include` line finds, and the files on which that depends.
+type Outcome = (Result<FileId, String>, WatchedFiles);
+
 pub struct Includes<'a> {
     pub source: &'a Source,
     options: &'a CompileOptions,
-    files: RefCell<Vec<Origin>>,
+    files: RefCell<Vec<File>>,
+    outcomes: RefCell<HashMap<(String, FileId), Outcome>>,
     /// The files of this pass that said `#pragma once`.
     once: RefCell<Vec<FileId>>,
     /// The includes of this pass, and their bytes.
@@ -33,9 +41,10 @@ pub struct Includes<'a> {
 
 impl<'a> Includes<'a> {
     pub fn new(source: &'a Source, options: &'a CompileOptions) -> Self {
-        let main = source.path.clone().map_or(Origin::Memory(source.name.clone()), Origin::Disk);
-        let files = RefCell::new(vec![main]);
-        Self { source, options, files, once: RefCell::default(), spent: Cell::default() }
+        let origin = source.path.clone().map_or(Origin::Memory(source.name.clone()), Origin::Disk);
+        let main = File { origin, text: source.text.as_str().into(), is_included: true };
+        let (outcomes, once, spent) = Default::default();
+        Self { source, options, files: RefCell::new(vec![main]), outcomes, once, spent }
     }
 
     /// Call before each run of the preprocessor.
@@ -46,16 +55,40 @@ impl<'a> Includes<'a> {
 
     /// Whether an in-memory header of this name was included.
     pub fn included(&self, header: &str) -> bool {
-        self.files.borrow().contains(&Origin::Memory(header.into()))
+        let origin = Origin::Memory(header.into());
+        self.files.borrow().iter().any(|file| file.is_included && file.origin == origin)
     }
 
     pub fn diagnostic(&self, file: FileId, line: Option<u32>, message: String) -> Diagnostic {
-        let file = match self.files.borrow().get(file) {
+        let file = match self.files.borrow().get(file).map(|file| &file.origin) {
             Some(Origin::Disk(path)) => path.display().to_string(),
             Some(Origin::Memory(name)) => name.clone(),
             None => self.source.name.clone(),
         };
         Diagnostic { file, line, message }
+    }
+
+    pub fn error_at(&self, (place, message): (Place, String)) -> CompileError {
+        self.diagnostic(place.file, Some(place.line), message).into()
+    }
+
+    /// The main file and all that it may include, whatever `#if` stands around that, up to the limits.
+    pub fn reachable(&self) -> Vec<(FileId, Rc<str>)> {
+        let mut reached = Vec::new();
+        while let Some(text) = self.text_of(reached.len()) {
+            let directives = text.lines().filter_map(text::directive);
+            for (_, rest) in directives.filter(|&(word, _)| word == "include") {
+                let bytes = self.files.borrow().iter().map(|file| file.text.len()).sum::<usize>();
+                if let Some(wanted) = rest.split(['"', '<', '>']).nth(1)
+                    && self.outcomes.borrow().len() < MAX_INCLUDES
+                    && bytes <= 2 * text::MAX_BYTES
+                {
+                    _ = self.find(wanted, reached.len());
+                }
+            }
+            reached.push((reached.len(), text));
+        }
+        reached
     }
 
     /// The number and text of what `from` includes as `wanted`.
@@ -79,129 +112,43 @@ impl<'a> Includes<'a> {
                 "over {MAX_INCLUDES} includes or {size} MiB; does a file include itself?"
             ));
         }
-        let from = self.files.borrow().get(from).cloned();
-        let (origin, text) = self.find(&wanted.replace('\\', "/"), from)?;
-        self.spent.set((count + 1, bytes + text.len()));
-
-        let mut files = self.files.borrow_mut();
-        let id = files.iter().position(|known| same_file(known, &origin)).unwrap_or_else(|| {
-            files.push(origin);
-            files.len() - 1
-        });
+        let (found, watched) = self.find(wanted, from);
+        self.source.files().merge(&watched);
+        let id = found?;
+        let file = &mut self.files.borrow_mut()[id];
+        file.is_included = true;
         // glslang ignores this pragma.
         let mut once = self.once.borrow_mut();
-        if once.contains(&id) {
-            return Ok((id, String::new()));
-        }
-        once.extend(text::pragmas(&text).any(|(_, name, _)| name == "once").then_some(id));
-        Ok((id, text))
+        let text = if once.contains(&id) { "" } else { &file.text };
+        once.extend(text::pragmas(text).any(|(_, name, _)| name == "once").then_some(id));
+        self.spent.set((count + 1, bytes + text.len()));
+        Ok((id, text::with_plain_pragmas(text)))
     }
 
-    fn find(&self, wanted: &str, from: Option<Origin>) -> Result<(Origin, String), String> {
-        let sibling = match &from {
-            Some(Origin::Memory(name)) => {
-                name.rsplit_once('/').map(|(dir, _)| format!("{dir}/{wanted}"))
-            }
-            _ => None,
+    fn text_of(&self, file: FileId) -> Option<Rc<str>> {
+        Some(self.files.borrow().get(file)?.text.clone())
+    }
+
+    fn find(&self, wanted: &str, from: FileId) -> Outcome {
+        let search = |&(ref wanted, from): &(String, FileId)| {
+            let (mut files, watched) = (self.files.borrow_mut(), WatchedFiles::default());
+            let main = self.source.path.as_deref();
+            // `#line` lets a shader call itself anything.
+            let from = &files.get(from).unwrap_or(&files[MAIN_FILE]).origin;
+            let found =
+                Search { main, options: self.options, watched: &watched }.find(wanted, from);
+            let id = found.map(|(origin, text)| {
+                files
+                    .iter()
+                    .position(|file| *file.text == text && same_file(&file.origin, &origin))
+                    .unwrap_or_else(|| {
+                        files.push(File { origin, text: text.into(), is_included: false });
+                        files.len() - 1
+                    })
+            });
+            (id, watched)
         };
-        let given =
-            || self.options.headers.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        let mut names = sibling.as_deref().into_iter().chain([wanted]);
-        if let Some(header) = names.find_map(|name| find_header(given(), name)) {
-            return header;
-        }
-        let includer = match &from {
-            Some(Origin::Disk(path)) => Some(path.as_path()),
-            _ => None,
-        };
-        let candidates = self.candidates(wanted, includer);
-        if let Some(path) = candidates.iter().find_map(|path| find_ignoring_case(path)) {
-            self.source.files().add(&path);
-            let text = text::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?;
-            return Ok((Origin::Disk(path), text));
-        }
-        find_header(hlsl::UNITY_HEADERS.into_iter(), wanted).unwrap_or_else(|| {
-            // Creating the file is then a change worth a reload.
-            candidates.iter().for_each(|path| self.source.files().add(path));
-            Err("no such file beside the shader or in an include root; add its folder as a root"
-                .into())
-        })
+        let key = (wanted.replace('\\', "/"), from);
+        self.outcomes.borrow_mut().entry(key).or_insert_with_key(search).clone()
     }
-
-    /// The paths that `wanted` may mean, best first.
-    fn candidates(&self, wanted: &str, includer: Option<&Path>) -> Vec<PathBuf> {
-        let main = self.source.path.as_deref();
-        let roots = self.options.include_roots.iter().map(PathBuf::as_path);
-        let folders =
-            includer.into_iter().chain(main).filter_map(Path::parent).chain(roots.clone());
-        // Unity reads a leading slash as relative too.
-        let mut paths: Vec<_> =
-            folders.map(|dir| dir.join(wanted.trim_start_matches('/'))).collect();
-        paths.extend(Path::new(wanted).is_absolute().then(|| wanted.into()));
-
-        let Some((top, rest)) = wanted.split_once('/') else { return paths };
-        let in_package = top.eq_ignore_ascii_case("Packages");
-        if in_package || top.eq_ignore_ascii_case("Assets") {
-            let main = main.and_then(|path| std::path::absolute(path).ok());
-            let above = main.iter().flat_map(|path| path.ancestors().skip(1));
-            let projects =
-                above.filter(|dir| dir.join("Assets").is_dir() || dir.join("Packages").is_dir());
-            for project in projects.chain(roots) {
-                paths.push(project.join(wanted));
-                if in_package {
-                    paths.push(project.join(rest));
-                    paths.extend(in_package_cache(project, rest));
-                }
-            }
-        }
-        paths
-    }
-}
-
-fn same_file(a: &Origin, b: &Origin) -> bool {
-    match (a, b) {
-        (Origin::Disk(a), Origin::Disk(b)) => {
-            a.file_name() == b.file_name() && a.canonicalize().ok() == b.canonicalize().ok()
-        }
-        _ => a == b,
-    }
-}
-
-fn find_header<'a>(
-    mut headers: impl Iterator<Item = (&'a str, &'a str)>,
-    wanted: &str,
-) -> Option<Result<(Origin, String), String>> {
-    let (name, text) = headers.find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
-    let text = text::clean(text).map_err(|cause| cause.to_string());
-    Some(text.map(|text| (Origin::Memory(name.into()), text)))
-}
-
-/// Unity unpacks `Packages/NAME/FILE` to `Library/PackageCache/NAME@VERSION/FILE`.
-fn in_package_cache(project: &Path, path: &str) -> Option<PathBuf> {
-    let (package, file) = path.split_once('/')?;
-    let prefix = format!("{}@", package.to_lowercase());
-    let folder =
-        find_entry(&project.join("Library/PackageCache"), |name| name.starts_with(&prefix))?;
-    Some(folder.join(file))
-}
-
-fn find_ignoring_case(path: &Path) -> Option<PathBuf> {
-    let mut found = PathBuf::new();
-    for part in path.components() {
-        found = match part {
-            Component::Normal(name) if !found.join(name).exists() => {
-                let wanted = name.to_string_lossy().to_lowercase();
-                find_entry(&found, |name| name == wanted)?
-            }
-            _ => found.join(part),
-        };
-    }
-    found.is_file().then_some(found)
-}
-
-/// The first entry of `folder`, in sorted order, whose lower-case name `matches`.
-fn find_entry(folder: &Path, matches: impl Fn(&str) -> bool) -> Option<PathBuf> {
-    let names = folder.join(".").read_dir().ok()?.flatten().map(|entry| entry.file_name());
-    let name = names.filter(|name| matches(&name.to_string_lossy().to_lowercase())).min()?;
-    Some(folder.join(name))
 }

@@ -15,7 +15,10 @@
 mod error;
 mod hlsl;
 mod includes;
+mod lexer;
+mod limits;
 mod options;
+mod search;
 mod shaderc;
 mod source;
 mod text;

@@ -51,18 +51,20 @@ impl CompileOptions {
         self
     }
 
-    /// Refuses any define that would reach beyond its own `#define` line.
     pub(super) fn check_defines(&self) -> Result<()> {
-        for (name, value) in &self.defines {
-            let reason = if !is_identifier(name) {
-                "a name is letters, digits and underscores, and starts with no digit"
-            } else if value.contains(['\n', '\r', '\0', '\\']) || value.contains("/*") {
-                "a value is one line, without backslashes or block comments"
-            } else {
-                continue;
-            };
-            return Err(CompileError::BadDefine { name: name.clone(), reason });
-        }
-        Ok(())
+        self.defines.iter().try_for_each(|(name, value)| check_define(name, value))
     }
+}
+
+/// Refuses a define that would reach beyond its own `#define` line.
+pub(super) fn check_define(name: &str, value: &str) -> Result<()> {
+    let reason = if !is_identifier(name) {
+        "a name is letters, digits and underscores, and starts with no digit"
+    } else if value.contains(['\n', '\r', '\0', '\\']) || value.contains("/*") || !value.is_ascii()
+    {
+        "a value is one line of ASCII, without backslashes or block comments"
+    } else {
+        return Ok(());
+    };
+    Err(CompileError::BadDefine { name: name.into(), reason })
 }

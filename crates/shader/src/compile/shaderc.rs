@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use shaderc::{Compiler, EnvVersion, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv};
 
 use super::includes::{FileId, Includes, MAIN_FILE};
-use super::{CompileError, CompileOptions, Diagnostic, Language, Result};
+use super::{CompileError, CompileOptions, Diagnostic, Language, Result, limits, text};
 use crate::Stage;
 use crate::cache::CacheKey;
 
@@ -32,23 +32,40 @@ pub fn file_id(name: &str) -> Option<FileId> {
 }
 
 impl Job<'_> {
-    /// Expands macros and includes.
+    /// Expands macros and includes, and checks the result against the limits.
     pub fn preprocess(&self, text: &str) -> Result<String> {
+        let defines = self.options.defines.iter();
+        let defines: String =
+            defines.map(|(name, value)| format!("#define {name} {value}\n")).collect();
+        let mut files = self.includes.reachable();
+        files.push((MAIN_FILE, defines.into()));
+        limits::check_macros(&files).map_err(|excess| self.includes.error_at(excess))?;
+        let text = text::with_plain_pragmas(text);
         let output = self.run(|compiler, options| {
-            compiler.preprocess(text, &file_name(MAIN_FILE), self.entry, Some(options))
+            compiler.preprocess(&text, &file_name(MAIN_FILE), self.entry, Some(options))
         })?;
-        Ok(output.as_text())
+        let expanded = output.as_text();
+        limits::check_code(&expanded).map_err(|excess| self.includes.error_at(excess))?;
+        Ok(expanded)
     }
 
-    /// Compiles `text`, or finds the result in the cache under `expanded`, which is the same text
-    /// with its includes and defines in place.
-    pub fn compile(&self, text: &str, expanded: &str) -> Result<Vec<u32>> {
+    /// Finds SPIR-V in the cache, or else calls `compile`. `texts` must settle what that gives.
+    pub fn cached(
+        &self,
+        texts: &[&str],
+        compile: impl FnOnce() -> Result<Vec<u32>>,
+    ) -> Result<Vec<u32>> {
         let versions = (env!("CARGO_PKG_VERSION"), shaderc::get_spirv_version());
         let settings = format!("{:?}", (versions, self.language, self.stage, self.entry));
-        let key = CacheKey::new(&[settings.as_bytes(), expanded.as_bytes()]);
+        let parts = texts.iter().copied().chain([settings.as_str()]).map(str::as_bytes);
+        let key = CacheKey::new(&Vec::from_iter(parts));
         if let Some(bytes) = self.options.cache.get(key) {
             return Ok(bytemuck::pod_collect_to_vec(&bytes));
         }
+        compile().inspect(|words| self.options.cache.put(key, bytemuck::cast_slice(words)))
+    }
+
+    pub fn compile(&self, text: &str) -> Result<Vec<u32>> {
         let kind = match self.stage {
             Stage::Compute => ShaderKind::Compute,
             Stage::Vertex => ShaderKind::Vertex,
@@ -63,7 +80,6 @@ impl Job<'_> {
                 Some(options),
             )
         })?;
-        self.options.cache.put(key, output.as_binary_u8());
         Ok(output.as_binary().to_vec())
     }
 
@@ -73,13 +89,17 @@ impl Job<'_> {
     ) -> Result<T> {
         self.includes.start_pass();
         let result = self.settings().and_then(|settings| step(compiler()?, &settings));
-        result.map_err(|error| match error {
+        result.map_err(|error| self.explain(error, has_hlsl))
+    }
+
+    fn explain(&self, error: shaderc::Error, has_hlsl: fn() -> bool) -> CompileError {
+        match error {
             _ if self.language == Language::Hlsl && !has_hlsl() => CompileError::NoHlsl,
             shaderc::Error::CompilationError(_, log) | shaderc::Error::InternalError(log) => {
                 CompileError::Invalid(self.diagnostics(&log))
             }
             other => CompileError::Compiler(other.to_string()),
-        })
+        }
     }
 
     fn settings(&self) -> shaderc::Result<shaderc::CompileOptions<'_>> {
@@ -139,10 +159,36 @@ fn settings_for<'a>(language: Language) -> shaderc::Result<shaderc::CompileOptio
 }
 
 fn has_hlsl() -> bool {
+    static HAS_HLSL: LazyLock<bool> = LazyLock::new(|| compiles_hlsl_as(Language::Hlsl));
+    *HAS_HLSL
+}
+
+fn compiles_hlsl_as(language: Language) -> bool {
     let probe = || {
-        let (text, settings) =
-            ("[numthreads(1, 1, 1)] void main() {}", settings_for(Language::Hlsl)?);
+        let (text, settings) = ("[numthreads(1, 1, 1)] void main() {}", settings_for(language)?);
         compiler()?.compile_into_spirv(text, ShaderKind::Compute, "probe", "main", Some(&settings))
     };
     probe().is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::Source;
+
+    /// A compiler that reads all text as GLSL stands in for one that was built without HLSL.
+    #[test]
+    fn a_compiler_without_hlsl_is_named_as_the_cause_of_errors_in_hlsl() {
+        let (source, options) = (Source::from_text("a.hlsl", "").unwrap(), &Default::default());
+        let includes = &Includes::new(&source, options);
+        let message = |language, has_hlsl| {
+            let job = Job { language, stage: Stage::Compute, entry: "main", includes, options };
+            let error = shaderc::Error::CompilationError(1, "file0:3: error: syntax".into());
+            job.explain(error, has_hlsl).to_string()
+        };
+        let lacking = || compiles_hlsl_as(Language::Glsl);
+        assert!(message(Language::Hlsl, lacking).contains("built without HLSL; install"));
+        assert_eq!(message(Language::Glsl, lacking), "a.hlsl:3: syntax");
+        assert_eq!(message(Language::Hlsl, has_hlsl), "a.hlsl:3: syntax");
+    }
 }

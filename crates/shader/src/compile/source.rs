@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::hlsl::{self, Pragmas};
 use super::includes::Includes;
 use super::shaderc::Job;
-use super::{CompileError, CompileOptions, Diagnostic, Result, text};
+use super::{CompileError, CompileOptions, Diagnostic, Result, limits, text};
 use crate::{Stage, WatchedFiles, keywords};
 
 /// A shading language.
@@ -136,15 +136,17 @@ impl Source {
     ) -> Result<Compiled> {
         let options = self.pragmas.apply(&self.name, entry, chosen, options)?;
         options.check_defines()?;
-        let includes = Includes::new(self, &options);
-        let job =
-            Job { language: self.language, stage, entry, includes: &includes, options: &options };
-        match self.language {
-            Language::Glsl => {
-                let words = job.compile(&self.text, &job.preprocess(&self.text)?)?;
-                Ok(Compiled { words, globals: Vec::new() })
+        limits::with_stack(|| {
+            let (includes, options) = (&Includes::new(self, &options), &options);
+            let job = Job { language: self.language, stage, entry, includes, options };
+            match self.language {
+                Language::Glsl => {
+                    let expanded = job.preprocess(&self.text)?;
+                    let words = job.cached(&[&expanded], || job.compile(&self.text))?;
+                    Ok(Compiled { words, globals: Vec::new() })
+                }
+                Language::Hlsl => hlsl::compile(&job),
             }
-            Language::Hlsl => hlsl::compile(&job),
-        }
+        })
     }
 }

@@ -1,8 +1,11 @@
 //! Brings source files to one clean form.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Error, ErrorKind, Read, Result};
 use std::path::Path;
+
+use super::lexer::split;
 
 /// The most text in one file, and in all includes of one shader.
 pub const MAX_BYTES: usize = 16 << 20;
@@ -32,7 +35,8 @@ fn check_size(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Drops a byte-order mark and the words of comments, and ends every line with `\n`.
+/// Drops a byte-order mark and the words of comments, ends every line with `\n`, and leaves
+/// only ASCII outside `#include` lines.
 ///
 /// A block comment keeps its delimiters and line breaks, since a directive continues across it.
 pub fn clean(text: &str) -> Result<String> {
@@ -61,7 +65,21 @@ pub fn clean(text: &str) -> Result<String> {
         rest = after;
     }
     cleaned.push('\n');
-    Ok(cleaned)
+    Ok(cleaned.split_inclusive('\n').map(in_ascii).collect())
+}
+
+/// The preprocessor would cut other characters in two. Text from a web page has odd spaces, and
+/// anything else becomes a character that is an error too.
+fn in_ascii(line: &str) -> Cow<'_, str> {
+    if line.is_ascii() || directive(line).is_some_and(|(word, _)| word == "include") {
+        return line.into();
+    }
+    let stand_in = |c: char| match c {
+        _ if c.is_ascii() => c,
+        _ if c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') => ' ',
+        _ => '@',
+    };
+    line.chars().map(stand_in).collect()
 }
 
 /// The length of the comment, string or single character at the start of `text`.
@@ -90,12 +108,47 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_word_char)
 }
 
+/// The lines of cleaned text, each with its number and with the lines that continue it.
+pub fn logical_lines(text: &str) -> impl Iterator<Item = (u32, Cow<'_, str>)> {
+    let mut lines = (1..).zip(text.lines());
+    std::iter::from_fn(move || {
+        let (number, mut line) = lines.next().map(|(number, line)| (number, Cow::from(line)))?;
+        while line.ends_with('\\') {
+            line.to_mut().pop();
+            line.to_mut().push_str(lines.next().map_or(" ", |(_, more)| more));
+        }
+        Some((number, line))
+    })
+}
+
+/// The word after a line's `#`, and the rest.
+pub fn directive(line: &str) -> Option<(&str, &str)> {
+    let text = line.trim_start().strip_prefix('#')?.trim_start();
+    Some(text.split_at(text.find(|c| !is_word_char(c)).unwrap_or(text.len())))
+}
+
+/// Leaves out each `#pragma` that holds more than words and brackets, none of which the compiler
+/// acts on. Its preprocessor would print a string or `<<` there as bytes that are no text.
+pub fn with_plain_pragmas(text: &str) -> String {
+    let is_odd = |line: &str| {
+        let is_plain = |it: &str| is_identifier(it) || it.len() == 1 || it.parse::<i32>().is_ok();
+        directive(line).is_some_and(|(word, rest)| word == "pragma" && !split(rest).all(is_plain))
+    };
+    let mut kinds = logical_lines(text).map(|(number, line)| (number, is_odd(&line))).peekable();
+    let mut is_left_out = false;
+    let lines = (1..).zip(text.lines()).flat_map(|(number, line)| {
+        is_left_out = kinds.next_if(|it| it.0 == number).map_or(is_left_out, |it| it.1);
+        [if is_left_out { "" } else { line }, "\n"]
+    });
+    lines.collect()
+}
+
 /// The `#pragma` lines of cleaned text: each one's number, lower-case name and arguments.
 pub fn pragmas(text: &str) -> impl Iterator<Item = (u32, String, Vec<String>)> {
-    (1..).zip(text.lines()).filter(|(_, line)| line.contains('#')).filter_map(|(number, line)| {
+    logical_lines(text).filter(|(_, line)| line.contains('#')).filter_map(|(number, line)| {
         let line = line.replace("/*", " ").replace("*/", " ").replace(';', " ");
-        let mut words = line.trim_start().strip_prefix('#')?.split_whitespace();
-        words.next().filter(|&word| word == "pragma")?;
+        let mut words =
+            directive(&line).filter(|&(word, _)| word == "pragma")?.1.split_whitespace();
         Some((number, words.next()?.to_ascii_lowercase(), words.map(String::from).collect()))
     })
 }

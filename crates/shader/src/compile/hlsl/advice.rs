@@ -1,7 +1,8 @@
 //! Makes glslang's errors about code that Unity accepts say where it is, and what to change.
 
-use super::tokens::{Place, Tokens};
+use super::tokens::Tokens;
 use crate::compile::includes::Includes;
+use crate::compile::lexer::Place;
 use crate::compile::{CompileError, Result};
 
 /// How shaderc begins an error in its own SPIR-V, for which it gives no line.
@@ -20,7 +21,7 @@ const ADVICE: &[(&str, &str)] = &[
     ("Reserved word", "this word is not supported; rename it, or write the code without it"),
     ("'constructor' :  cannot convert", "in an initialiser list, put braces around each element"),
     ("wrong number of structure members", "put braces around each member's numbers"),
-    ("must be a constant integer", "the same goes for a `case` label"),
+    ("must be a constant integer", "the same goes for a `case` label, and for `numthreads`"),
     (
         "mistranslates this: Atomic",
         "cast the value to the target's type, which is `uint` in a byte-address buffer",

@@ -78,7 +78,9 @@ pub fn resolve<'a>(
     tokens: &Tokens,
     index: usize,
 ) -> Option<&'a Declaration> {
-    all.iter().rfind(|found| found.name == tokens.at(index) && found.is_visible_at(tokens, index))
+    let (name, earlier) =
+        (tokens.at(index), &all[..all.partition_point(|found| found.at <= index)]);
+    earlier.iter().rfind(|found| found.name == name && found.is_visible_at(tokens, index))
 }
 
 /// Every declaration, in order.

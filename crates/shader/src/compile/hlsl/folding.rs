@@ -8,36 +8,53 @@ use super::declarations::{declarations, numeric_shape};
 use super::tokens::Tokens;
 use crate::compile::Result;
 
-/// Runs `compile` on the tokens with as many guards as they can take.
-///
-/// An array size or `case` label must stay constant. Only the compiler knows which expressions
-/// those are, so when the guards break the code, they are tried in halves.
-pub fn compile_guarded(
-    tokens: &Tokens,
-    compile: impl Fn(&Tokens) -> Result<Vec<u32>>,
-) -> Result<Vec<u32>> {
-    let attempt = |tokens: &Tokens, sites: &[usize]| {
-        let mut guarded = tokens.clone();
-        sites.iter().for_each(|&site| guard(&mut guarded, site));
-        compile(&guarded).map(|words| (guarded, words))
-    };
-    let sites = sites(tokens);
-    let mut best = match attempt(tokens, &sites) {
-        Err(_) if !sites.is_empty() => attempt(tokens, &[])?,
-        outcome => return Ok(outcome?.1),
-    };
-    let mut pending = vec![&sites[..]];
-    while let Some(some) = pending.pop() {
-        match attempt(&best.0, some) {
-            Ok(better) => best = better,
-            Err(_) if some.len() > 1 => {
-                let (later, earlier) = some.split_at(some.len() / 2);
-                pending.extend([earlier, later]);
-            }
-            Err(_) => {}
-        }
+pub struct Guards<'a> {
+    tokens: &'a Tokens,
+    sites: Vec<usize>,
+}
+
+impl<'a> Guards<'a> {
+    pub fn for_tokens(tokens: &'a Tokens) -> Self {
+        Self { tokens, sites: sites(tokens) }
     }
-    Ok(best.1)
+
+    /// The tokens with every guard.
+    pub fn all(&self) -> Tokens {
+        guarded(self.tokens, &self.sites)
+    }
+
+    /// Runs `compile` on the tokens with as many guards as they can take.
+    ///
+    /// An array size or `case` label must stay constant. Only the compiler knows which expressions
+    /// those are, so when the guards break the code, they are tried in halves.
+    pub fn compile(&self, compile: impl Fn(&Tokens) -> Result<Vec<u32>>) -> Result<Vec<u32>> {
+        let attempt = |tokens: &Tokens, sites: &[usize]| {
+            let guarded = guarded(tokens, sites);
+            compile(&guarded).map(|words| (guarded, words))
+        };
+        let mut best = match attempt(self.tokens, &self.sites) {
+            Err(_) if !self.sites.is_empty() => attempt(self.tokens, &[])?,
+            outcome => return Ok(outcome?.1),
+        };
+        let mut pending = vec![&self.sites[..]];
+        while let Some(some) = pending.pop() {
+            match attempt(&best.0, some) {
+                Ok(better) => best = better,
+                Err(_) if some.len() > 1 => {
+                    let (later, earlier) = some.split_at(some.len() / 2);
+                    pending.extend([earlier, later]);
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(best.1)
+    }
+}
+
+fn guarded(tokens: &Tokens, sites: &[usize]) -> Tokens {
+    let mut guarded = tokens.clone();
+    sites.iter().for_each(|&site| guard(&mut guarded, site));
+    guarded
 }
 
 /// Where guards go, last first.
@@ -50,7 +67,10 @@ fn sites(tokens: &Tokens) -> Vec<usize> {
             !count.is_ok_and(|count| count < 32) || matches!(tokens.at(index + 2), "+" | "-" | "*")
         }
         // This factor also tells the pass `matrix_product` that the product came from no `*`.
-        "mul" => tokens.at(index + 1) == "(" && declared.iter().all(|found| found.at != index),
+        "mul" => {
+            tokens.at(index + 1) == "("
+                && declared.binary_search_by_key(&index, |found| found.at).is_err()
+        }
         _ => false,
     };
     let mut sites: Vec<_> = (0..tokens.len()).filter(needs_factor).collect();

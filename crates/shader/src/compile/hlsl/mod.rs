@@ -1,16 +1,18 @@
 //! Unity's HLSL, with Direct3D's results, on top of glslang.
 //!
-//! The text is preprocessed, checked against `refusals`, corrected by `rewrites` and `folding`,
+//! The text is preprocessed, checked for `slips` and `refusals`, corrected by `rewrites` and `folding`,
 //! given the parts of the `prelude` that it needs, compiled, and corrected again by `passes`.
 
 mod advice;
 mod declarations;
 mod folding;
+mod group_size;
 mod passes;
 mod pragmas;
 mod prelude;
 mod refusals;
 mod rewrites;
+mod slips;
 mod tokens;
 
 pub use pragmas::Pragmas;
@@ -18,6 +20,7 @@ pub use pragmas::Pragmas;
 use super::includes::MAIN_FILE;
 use super::shaderc::{Job, file_name};
 use super::{CompileError, CompileOptions, Compiled, Result};
+use folding::Guards;
 use tokens::Tokens;
 
 /// Our stand-ins for Unity's own headers, used when no file of that name is found.
@@ -33,16 +36,14 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
         format!("{platform}#line 1 \"{}\"\n{}", file_name(MAIN_FILE), job.includes.source.text);
     let written = Tokens::read(&job.preprocess(&main)?);
     let declared = declarations::declarations(&written);
-    let refuse = |(index, message)| {
-        let place = written.place(index);
-        CompileError::from(job.includes.diagnostic(place.file, Some(place.line), message))
-    };
+    let refuse = |(index, message)| job.includes.error_at((written.place(index), message));
     let Some(entry) = declared.iter().rfind(|found| found.name == job.entry && found.is_global())
     else {
         let message =
             format!("`#pragma kernel {}` names no function; correct either name", job.entry);
         return Err(job.includes.source.error(message));
     };
+    slips::check(&written, entry).map_err(refuse)?;
     refusals::check_source(&written, &declared, entry).map_err(refuse)?;
 
     let mut tokens = written.clone();
@@ -51,11 +52,15 @@ pub fn compile(job: &Job<'_>) -> Result<Compiled> {
     // The defines have been expanded, and must not reach the prelude.
     let options = CompileOptions::default().cache(job.options.cache.clone());
     let job = Job { options: &options, ..*job };
+    let source = |tokens: &Tokens| rewrites::case_labels::checked(tokens).to_source();
     let compile = |tokens: &Tokens| {
-        let text = prelude.clone() + &rewrites::case_labels::checked(tokens).to_source();
-        job.compile(&text, &text)
+        let compile = |tokens: &Tokens| job.compile(&(prelude.clone() + &source(tokens)));
+        group_size::trial(tokens).as_ref().map(compile).transpose()?;
+        compile(tokens)
     };
-    let words = folding::compile_guarded(&tokens, compile);
+    let guards = Guards::for_tokens(&tokens);
+    // The search for guards that fit may compile many times, so it is cached as a whole.
+    let words = job.cached(&[&prelude, &source(&guards.all())], || guards.compile(compile));
     let words = words.map_err(|error| advice::add(error, &tokens, job.includes, compile))?;
     let module = rspirv::dr::load_words(words);
     let module = module.map_err(|error| CompileError::Compiler(error.to_string()))?;

@@ -1,3 +1,4 @@
+use crate::compile::options::check_define;
 use crate::compile::text::{self, is_identifier};
 use crate::compile::{CompileError, CompileOptions, Diagnostic, Result};
 use crate::keywords;
@@ -16,20 +17,28 @@ impl Pragmas {
     pub fn read(file: &str, text: &str) -> Result<Self> {
         let mut pragmas = Self::default();
         for (line, name, mut words) in text::pragmas(text) {
+            let fault = |message| Diagnostic { file: file.into(), line: Some(line), message };
+            let check = |defines: &[String]| {
+                let mut defines = defines.iter().map(|define| name_and_value(define));
+                let checked = defines.try_for_each(|(name, value)| check_define(name, value));
+                checked.map_err(|error| fault(error.to_string()))
+            };
             if name == "kernel" {
                 if !words.first().is_some_and(|kernel| is_identifier(kernel)) {
-                    let message = "`#pragma kernel` needs the name of a function".into();
-                    return Err(Diagnostic { file: file.into(), line: Some(line), message }.into());
+                    return Err(
+                        fault("`#pragma kernel` needs the name of a function".into()).into()
+                    );
                 }
                 let kernel = words.remove(0);
                 let defines = words.join(" ").replace(" =", "=").replace("= ", "=");
-                pragmas
-                    .kernels
-                    .push((kernel, defines.split_whitespace().map(String::from).collect()));
+                let defines: Vec<_> = defines.split_whitespace().map(String::from).collect();
+                check(&defines)?;
+                pragmas.kernels.push((kernel, defines));
             } else if name.starts_with("multi_compile") || name.starts_with("shader_feature") {
                 if name.starts_with("shader_feature") && words.len() == 1 {
                     words.insert(0, "_".into());
                 }
+                check(&words)?;
                 pragmas.keyword_lines.push(words);
             }
         }
@@ -68,8 +77,12 @@ impl Pragmas {
             });
         }
         Ok(chosen.iter().chain(defines).fold(options.clone(), |options, define| {
-            let (name, value) = define.split_once('=').unwrap_or((define, "1"));
+            let (name, value) = name_and_value(define);
             options.define(name, value)
         }))
     }
+}
+
+fn name_and_value(define: &str) -> (&str, &str) {
+    define.split_once('=').unwrap_or((define, "1"))
 }

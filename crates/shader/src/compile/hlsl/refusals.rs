@@ -17,7 +17,7 @@ const MISSING_INTRINSICS: [&str; 8] = [
 ];
 
 /// The token that is refused, and what to change.
-type Refusal = (usize, String);
+pub type Refusal = (usize, String);
 
 pub fn check_source(
     tokens: &Tokens,

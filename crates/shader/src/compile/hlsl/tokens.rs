@@ -2,59 +2,55 @@
 
 use std::ops::Range;
 
-use crate::compile::includes::{FileId, MAIN_FILE};
-use crate::compile::shaderc::{file_id, file_name};
-use crate::compile::text::{is_identifier, is_word_char};
+use crate::compile::lexer::{Place, placed_tokens, split, starts_number};
+use crate::compile::shaderc::file_name;
+use crate::compile::text::is_identifier;
 
-/// Longest first, so that the first match is the token.
-const OPERATORS: [&str; 22] = [
-    "<<=", ">>=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>", "++", "--", "==",
-    "!=", "<=", ">=", "&&", "||", "^^", "::",
-];
+type Token = (String, Place);
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Place {
-    pub file: FileId,
-    pub line: u32,
+/// Parted where the last edit was, so that edits in order move each token once.
+#[derive(Debug, Clone, Default)]
+pub struct Tokens {
+    head: Vec<Token>,
+    /// Last first.
+    tail: Vec<Token>,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct Tokens(Vec<(String, Place)>);
-
 impl Tokens {
-    /// Reads the preprocessor's output. Of its directives, only `#pragma pack_matrix` is kept.
     pub fn read(preprocessed: &str) -> Self {
-        let mut tokens = Vec::new();
-        let mut place = Place { file: MAIN_FILE, line: 1 };
-        for line in preprocessed.lines().map(str::trim) {
-            if let Some(arguments) = line.strip_prefix("#line ") {
-                let mut words = arguments.split_whitespace();
-                place.line = words.next().and_then(|word| word.parse().ok()).unwrap_or(place.line);
-                place.file = words
-                    .next()
-                    .and_then(|word| file_id(word.trim_matches('"')))
-                    .unwrap_or(place.file);
-                continue;
-            }
-            if !line.starts_with('#') {
-                tokens.extend(split(line).map(|text| (text.into(), place)));
-            } else if line.to_ascii_lowercase().starts_with("#pragma pack_matrix") {
-                tokens.push((line.into(), place));
-            }
-            place.line = place.line.saturating_add(1);
+        Self::new(placed_tokens(preprocessed).map(|(text, place)| (text.into(), place)).collect())
+    }
+
+    fn new(head: Vec<Token>) -> Self {
+        Self { head, tail: Vec::new() }
+    }
+
+    fn get(&self, index: usize) -> Option<&Token> {
+        if index < self.head.len() {
+            return Some(&self.head[index]);
         }
-        Self(tokens)
+        Some(&self.tail[self.len().checked_sub(index)?.checked_sub(1)?])
+    }
+
+    fn part_at(&mut self, index: usize) {
+        if let Some(more) = index.checked_sub(self.head.len()) {
+            let kept = self.tail.len().saturating_sub(more);
+            self.head.extend(self.tail.drain(kept..).rev());
+        } else {
+            self.tail.extend(self.head.drain(index..).rev());
+        }
     }
 
     /// Source text in which every token is on its original line.
     pub fn to_source(&self) -> String {
         let mut source = String::new();
         let mut current = None;
-        for (text, place) in &self.0 {
+        for (text, place) in self.head.iter().chain(self.tail.iter().rev()) {
             // A directive may not stand in the arguments of a prelude macro, but a line break may.
             match current.replace(*place) {
                 Some(Place { file, line })
                     if file == place.file
+                        && !text.starts_with('#')
                         && (line..=line.saturating_add(64)).contains(&place.line) =>
                 {
                     source.extend((line..place.line).map(|_| '\n'));
@@ -62,17 +58,19 @@ impl Tokens {
                 _ => source += &format!("\n#line {} \"{}\"\n", place.line, file_name(place.file)),
             }
             source.extend([text, " "]);
+            // A pragma has its line to itself, even if a rewrite has put tokens beside it.
+            current = current.filter(|_| !text.starts_with('#'));
         }
         source + "\n"
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.head.len() + self.tail.len()
     }
 
     /// The token at `index`, or an empty one past either end.
     pub fn at(&self, index: usize) -> &str {
-        self.0.get(index).map_or("", |(text, _)| text)
+        self.get(index).map_or("", |(text, _)| text)
     }
 
     pub fn before(&self, index: usize) -> &str {
@@ -102,7 +100,7 @@ impl Tokens {
     }
 
     pub fn place(&self, index: usize) -> Place {
-        self.0.get(index).or(self.0.last()).map(|&(_, place)| place).unwrap_or_default()
+        self.get(index.min(self.len().wrapping_sub(1))).map(|&(_, place)| place).unwrap_or_default()
     }
 
     /// Where `text` stands, last first, so that an edit at one leaves the rest in place.
@@ -117,7 +115,9 @@ impl Tokens {
     /// Puts the tokens of `text` in place of `range`, on the line where that starts.
     pub fn replace(&mut self, range: Range<usize>, text: &str) {
         let place = self.place(range.start);
-        self.0.splice(range, split(text).map(|text| (text.into(), place)));
+        self.part_at(range.end);
+        self.head.truncate(range.start);
+        self.head.extend(split(text).map(|text| (text.into(), place)));
     }
 
     pub fn insert(&mut self, index: usize, text: &str) {
@@ -126,16 +126,17 @@ impl Tokens {
 
     /// Shows `edit` each outermost pair of braces by itself, which keeps its searches short.
     pub fn edit_bodies(&mut self, mut edit: impl FnMut(&mut Self)) {
-        let (all, mut start) = (std::mem::take(self), 0);
-        while start < all.len() {
-            let last =
-                if all.at(start) == "{" { all.closing(start).min(all.len() - 1) } else { start };
-            let mut part = Self(all.0[start..=last].to_vec());
-            if last > start {
-                edit(&mut part);
+        let mut start = 0;
+        while start < self.len() {
+            if self.at(start) != "{" {
+                start += 1;
+                continue;
             }
-            self.0.append(&mut part.0);
-            start = last + 1;
+            self.part_at(self.closing(start) + 1);
+            let mut body = Self::new(self.head.split_off(start));
+            edit(&mut body);
+            self.head.extend(body.head.into_iter().chain(body.tail.into_iter().rev()));
+            start = self.head.len();
         }
     }
 
@@ -211,37 +212,4 @@ impl Tokens {
         }
         start
     }
-}
-
-fn starts_number(text: &str) -> bool {
-    text.strip_prefix('.').unwrap_or(text).starts_with(|c: char| c.is_ascii_digit())
-}
-
-fn split(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        text = text.trim_start();
-        let token;
-        (token, text) = text.split_at(token_length(text)?);
-        Some(token)
-    })
-}
-
-fn token_length(text: &str) -> Option<usize> {
-    let first = text.chars().next()?;
-    let end = if starts_number(text) {
-        let signed_exponent =
-            |index: usize| !text.starts_with("0x") && text[..index].ends_with(['e', 'E']);
-        let continues = |index, c| {
-            is_word_char(c) || ".#".contains(c) || "+-".contains(c) && signed_exponent(index)
-        };
-        text.char_indices().find(|&(index, c)| !continues(index, c)).map(|(index, _)| index)
-    } else if is_word_char(first) {
-        text.find(|c| !is_word_char(c))
-    } else if first == '"' {
-        text[1..].find('"').map(|index| index + 2)
-    } else {
-        let operator = OPERATORS.iter().find(|&operator| text.starts_with(operator));
-        Some(operator.map_or(first.len_utf8(), |operator| operator.len()))
-    };
-    Some(end.unwrap_or(text.len()))
 }

@@ -7,6 +7,7 @@ pub mod case_labels;
 mod compound_assignment;
 mod dimensions;
 mod literals;
+mod long_loops;
 mod loop_scope;
 mod matrices;
 mod written_uniforms;
@@ -17,6 +18,7 @@ use super::tokens::Tokens;
 
 pub fn apply(tokens: &mut Tokens) {
     literals::apply(tokens);
+    long_loops::apply(tokens);
     tokens.edit_bodies(loop_scope::apply);
     byte_atomics::apply(tokens);
     dimensions::apply(tokens);

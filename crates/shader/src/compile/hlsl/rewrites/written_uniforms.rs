@@ -10,6 +10,9 @@ use crate::compile::hlsl::tokens::Tokens;
 /// Goes before the uniform's name, which the copy takes over. The pass `interface` removes it.
 pub const RENAMED_UNIFORM: &str = "massdraw_uniform_";
 
+/// The most that Direct3D allows. Compiling the copy takes quadratic time.
+const LONGEST_ARRAY: u64 = 4096;
+
 pub fn apply(tokens: &mut Tokens) {
     let declared = declarations(tokens);
     let declared_at: HashSet<_> = declared.iter().map(|found| found.at).collect();
@@ -37,6 +40,10 @@ fn copy(tokens: &mut Tokens, uniform: &Declaration) {
     let mut sizes_end = at + 1;
     while tokens.at(sizes_end) == "[" {
         sizes_end = tokens.closing(sizes_end) + 1;
+    }
+    if (*at..sizes_end).any(|index| tokens.at(index).parse().is_ok_and(|n: u64| n > LONGEST_ARRAY))
+    {
+        return;
     }
     let end = match uniform.cbuffer {
         Some(open) => Some(tokens.closing(open)),
