@@ -3,7 +3,9 @@
 use fastrand::Rng;
 use massdraw::glam::{Mat4, Quat, Vec3, Vec4, vec3};
 use massdraw::gpgpu::ComputeShader;
-use massdraw::{Blend, Buffer, Error, Gpu, Handle, LevelOfDetail, Material, MaterialId, Mesh, ModelId};
+use massdraw::{
+    Blend, Buffer, Error, Gpu, Handle, LevelOfDetail, Material, MaterialId, Mesh, ModelId,
+};
 use massdraw::{Piece, Scene, Storage, TextureId, TextureOptions};
 
 use super::twin::{Place, Twin, TwinBatch};

@@ -1,6 +1,8 @@
 //! Lays static pieces out in a lightmap.
 
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3};
+mod texels;
+
+use glam::{Mat4, UVec2, Vec2, Vec3};
 use guillotiere::{SimpleAtlasAllocator, size2};
 use rayon::prelude::*;
 
@@ -107,42 +109,6 @@ impl Charts {
             _ => crate::Color::from_linear(light[(y * self.size.x + x) as usize] / RANGE).0,
         })
     }
-
-    /// Per texel, the nearest point of its chart in the world, the normal there, and the face's.
-    pub(crate) fn texels(&self, placement: Mat4) -> Vec<Mat3> {
-        let (size, reach) = (self.size.as_vec2(), PADDING as f32);
-        let mut texels = vec![(reach, Mat3::ZERO); self.size.element_product() as usize];
-        for mesh in
-            self.pieces.iter().map(|(mesh, _, transform)| mesh.transformed(placement * *transform))
-        {
-            for triangle in
-                mesh.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| index as usize))
-            {
-                let ([a, b, c], uvs) = (
-                    triangle.map(|it| mesh.positions[it]),
-                    triangle.map(|it| mesh.lightmap_uvs[it] * size),
-                );
-                let Some(face) = (b - a).cross(c - a).try_normalize() else { continue };
-                let normals = triangle.map(|it| mesh.normals.get(it).copied().unwrap_or(face));
-                let low = (uvs[0].min(uvs[1]).min(uvs[2]) - reach).as_uvec2();
-                let high = (uvs[0].max(uvs[1]).max(uvs[2]) + reach).as_uvec2().min(self.size - 1);
-                for (x, y) in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| (x, y))) {
-                    let (distance, weights) = nearest(uvs, UVec2::new(x, y).as_vec2() + 0.5);
-                    let texel = &mut texels[(y * self.size.x + x) as usize];
-                    if distance < texel.0 {
-                        let normal = (Mat3::from_cols(normals[0], normals[1], normals[2])
-                            * weights)
-                            .normalize_or(face);
-                        *texel = (
-                            distance,
-                            Mat3::from_cols(Mat3::from_cols(a, b, c) * weights, normal, face),
-                        );
-                    }
-                }
-            }
-        }
-        texels.into_iter().map(|(_, texel)| texel).collect()
-    }
 }
 
 /// The piece's mesh with lightmap UVs in 0..1, padding included, and the texels that those span.
@@ -197,25 +163,4 @@ fn pack(sizes: &[UVec2]) -> Result<(Vec<UVec2>, UVec2)> {
         }
         edge += edge.div_ceil(16);
     }
-}
-
-/// How far `point` is from a triangle, and the weights of the triangle's point that is nearest.
-fn nearest(corners: [Vec2; 3], point: Vec2) -> (f32, Vec3) {
-    let edges = [0, 1, 2].map(|opposite| ((opposite + 1) % 3, (opposite + 2) % 3));
-    let areas =
-        Vec3::from(edges.map(|(from, to)| (corners[from] - point).perp_dot(corners[to] - point)));
-    let weights = areas / areas.element_sum();
-    if weights.cmpge(Vec3::ZERO).all() && weights.is_finite() {
-        return (0.0, weights);
-    }
-    let on_edges = edges.map(|(from, to)| {
-        let edge = corners[to] - corners[from];
-        let along = ((point - corners[from]).dot(edge)
-            / edge.length_squared().max(f32::MIN_POSITIVE))
-        .clamp(0.0, 1.0);
-        (point.distance(corners[from] + edge * along), Vec3::AXES[from].lerp(Vec3::AXES[to], along))
-    });
-    on_edges
-        .into_iter()
-        .fold((f32::INFINITY, Vec3::X), |best, it| if it.0 < best.0 { it } else { best })
 }
