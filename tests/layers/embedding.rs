@@ -4,8 +4,9 @@
 use std::sync::Arc;
 
 use massdraw_device::{DeviceSetup, Error, vk};
-use massdraw_draw::{Compare, Depth, GraphicsDesc, Pass, Target};
+use massdraw_draw::{Compare, Depth, GraphicsDesc, GraphicsPipeline, Pass, Target};
 use massdraw_memory::{Buffer, Format, Texture, TextureDesc, TextureUse};
+use massdraw_shader::Stage;
 
 use crate::canvas::{self, Canvas, position};
 use crate::common::{self, TestResult, message};
@@ -36,6 +37,15 @@ fn the_wanted_setup_has_every_feature_and_a_lesser_one_is_named() -> TestResult 
     let mut features = setup.features();
     features.swapchain = host.gpu.adapter().features.swapchain;
     assert_eq!(features, host.gpu.adapter().features);
+
+    // As a custom material's buffers usually are, this one is not declared read-only.
+    let text = "#version 460
+        buffer Corners { vec4 corners[]; };
+        layout(location = 0) flat out vec4 paint;
+        void main() { gl_Position = paint = corners[gl_VertexIndex]; }";
+    let (vertex, [_, fragment]) = (canvas::compile(Stage::Vertex, text)?, canvas::shaders()?);
+    let desc = GraphicsDesc { color: Some(Format::Rgba8), ..Default::default() };
+    GraphicsPipeline::new(host.guest_with(setup.clone())?.device(), &vertex, &fragment, &desc)?;
 
     setup.switch_off("int64")?;
     assert!(!host.guest_with(setup.clone())?.adapter().features.int64);

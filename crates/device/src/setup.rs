@@ -165,9 +165,11 @@ impl DeviceSetup {
     }
 
     /// What compiled GLSL and HLSL may use without asking for it.
-    fn for_shaders(&mut self) -> [&mut vk::Bool32; 8] {
+    fn for_shaders(&mut self) -> [&mut vk::Bool32; 9] {
         let Self { core, v12, v13, .. } = self;
         [
+            // A vertex shader needs this even to read a buffer that is not declared read-only.
+            &mut core.vertex_pipeline_stores_and_atomics,
             &mut core.shader_image_gather_extended,
             &mut core.shader_storage_image_extended_formats,
             &mut core.shader_storage_image_write_without_format,
