@@ -2,9 +2,9 @@
 
 use massdraw::glam::{Vec3, vec4};
 use massdraw::{Backdrop, Blend, Camera, DepthDirection, Format, Image, Material, Projection};
-use massdraw::{Samples, Texture, TextureDesc};
+use massdraw::{Mesh, Samples, Texture, TextureDesc, View};
 
-use crate::common::TestResult;
+use crate::common::{self, TestResult};
 use crate::picture::*;
 use crate::studio::*;
 
@@ -121,4 +121,33 @@ fn a_views_own_picture_is_no_backdrop() -> TestResult {
         assert!(theirs.receive(studio).is_err_and(|it| it.to_string().contains("own picture")));
         Ok(())
     })
+}
+
+#[test]
+fn culling_changes_no_pixel_while_camera_and_backdrop_move() -> TestResult {
+    for without in [&[][..], &["int64_atomics", "primitive_id", "draw_indirect_count"]] {
+        let (gpu, mut random) = (common::gpu_without(without), fastrand::Rng::with_seed(1));
+        let (studio, mut other) = (&mut Studio::new(&gpu)?, View::new(&gpu, [EDGE; 2])?);
+        other.settings.culling = false;
+        // Dense enough for clusters and a third phase.
+        studio.shapes(&Mesh::cube(), Material::default(), &jumble(1, 9000, 60.0, 3.0))?;
+        let glass = Material::unlit(vec4(0.0, 0.0, 1.0, 0.25)).blended(Blend::ALPHA);
+        studio.quads(glass, &jumble(2, 50, 60.0, 9.0))?;
+        for frame in 0..12 {
+            let walls: [f32; 4] = std::array::from_fn(|_| random.f32());
+            let wall = |at: u32| walls[(at % EDGE / 16) as usize];
+            let mut draw = |studio: &mut Studio| -> TestResult<_> {
+                let theirs = Theirs::new(studio, DepthDirection::Reversed)?;
+                theirs.depth.write(&Vec::from_iter((0..EDGE * EDGE).map(wall)))?;
+                studio.camera.origin.x = f64::from(frame / 3) * 0.7;
+                let drawn = theirs.receive(studio)?;
+                std::mem::swap(&mut studio.view, &mut other);
+                Ok(drawn)
+            };
+            let (culled, whole) = (draw(studio)?, draw(studio)?);
+            assert_same(&culled.0, &whole.0);
+            assert!(culled.1 == whole.1, "the depths of frame {frame} differ");
+        }
+    }
+    Ok(())
 }
