@@ -1,7 +1,9 @@
 //! Drawing into another renderer's colour and depth.
 
 use massdraw::glam::{Vec3, vec4};
-use massdraw::{Backdrop, Blend, Camera, DepthDirection, Format, Image, Material, Projection};
+use massdraw::{
+    Backdrop, Blend, BlendFactor, Camera, DepthDirection, Format, Image, Material, Projection,
+};
 use massdraw::{Mesh, Samples, Texture, TextureDesc, View};
 
 use crate::common::{self, TestResult};
@@ -150,4 +152,25 @@ fn culling_changes_no_pixel_while_camera_and_backdrop_move() -> TestResult {
         }
     }
     Ok(())
+}
+
+#[test]
+fn a_multiplying_blend_darkens_the_backdrop_and_what_was_drawn_before_it() -> TestResult {
+    by_default(|studio| {
+        let multiply = Blend { source: BlendFactor::DstColor, destination: BlendFactor::Zero };
+        let shade = Material::unlit(vec4(0.5, 0.25, 1.0, 1.0)).blended(multiply);
+        let glass = Material::unlit(vec4(0.0, 0.0, 1.0, 0.5)).blended(Blend::ALPHA);
+        studio.quads(flat(RED), &[at(0.0, 0.0, 10.0, 8.0)])?;
+        studio.quads(shade, &[at(0.0, 0.0, 20.0, 40.0)])?;
+        studio.quads(Material { queue: Some(3001), ..glass }, &[at(16.0, 0.0, 30.0, 8.0)])?;
+        let theirs = Theirs::new(studio, DepthDirection::Forward)?;
+        let (picture, _) = theirs.receive(studio)?;
+        for (x, wanted) in [(16, [0.0, 0.25, 0.0]), (32, [0.5, 0.0, 0.0]), (48, [0.0, 0.125, 0.5])]
+        {
+            assert_pixel(&picture, [x, 32], pixel(wanted));
+        }
+        studio.view.settings.samples = Samples::Two;
+        assert!(crate::common::message(theirs.receive(studio)).contains("one sample"));
+        Ok(())
+    })
 }

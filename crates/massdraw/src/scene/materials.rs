@@ -18,6 +18,13 @@ pub(crate) struct GroupKey {
     pub depth_write: bool,
 }
 
+impl GroupKey {
+    /// Whether it must blend with the real colour behind it, as opposed to a layer that goes over that later.
+    pub fn needs_behind(&self) -> bool {
+        self.blend.is_some_and(|blend| blend != Blend::PREMULTIPLIED)
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct MaterialEntry {
     pub material: Material,

@@ -3,7 +3,7 @@
 //! Its depth starts the visibility buffer, so it hides instances and culls them too. The view's
 //! picture is then blended over its colour, and the view's depth is written into its own.
 
-use massdraw_draw::{Compare, Depth, Pass, Target};
+use massdraw_draw::{Compare, Depth, Pass, PassCounts, Target};
 use massdraw_memory::Shape;
 use massdraw_shader::{Resource, Slot};
 
@@ -37,7 +37,7 @@ impl View {
     /// Records a frame into what another renderer has drawn, tested against its depth. What is
     /// opaque writes that depth too, so the other renderer can go on drawing.
     ///
-    /// The view takes the backdrop's size, and its own picture holds just what it added.
+    /// The view takes the backdrop's size, and uses its own picture on the way.
     pub fn render_onto(
         &mut self,
         commands: &mut Commands,
@@ -71,31 +71,30 @@ impl Backdrop<'_> {
         recorded
     }
 
-    /// Takes a view's finished `picture`, and the depth of its keys and of `hardware_depth`.
-    pub(super) fn receive(
+    /// Takes the colour of a view's `picture`.
+    pub(super) fn receive_color(
         &self,
         recorder: &mut Recorder<'_>,
         picture: &Texture,
-        hardware_depth: Option<&Texture>,
     ) -> Result<()> {
-        let Recorder { commands, scene, counts, .. } = recorder;
-        let mut cover = |graphics: &Graphics, color, depth| {
-            *counts += Pass::record(commands, color, depth, |pass| {
-                pass.bind(&graphics.pipeline, &graphics.bindings)?;
-                pass.draw(0..3, 0..1)
-            })?;
-            Ok::<_, crate::Error>(())
-        };
-        let graphics = scene.graphics(GraphicsKey {
+        let graphics = recorder.scene.graphics(GraphicsKey {
             color: Some(self.color.format()),
             blend: Some(Blend::PREMULTIPLIED),
             ..GraphicsKey::full_screen(BuiltIn::OntoColor)
         })?;
         graphics.bindings.bind("picture", picture)?;
-        cover(graphics, Some(Target::keep(self.color)), None)?;
+        recorder.counts += cover(recorder.commands, graphics, Some(self.color), None)?;
+        Ok(())
+    }
 
+    /// Takes the depth of the keys, and of `hardware_depth`.
+    pub(super) fn receive_depth(
+        &self,
+        recorder: &mut Recorder<'_>,
+        hardware_depth: Option<&Texture>,
+    ) -> Result<()> {
         let compare = if self.is_reversed() { Compare::Greater } else { Compare::Less };
-        let graphics = scene.graphics(GraphicsKey {
+        let graphics = recorder.scene.graphics(GraphicsKey {
             depth: Some(Depth { compare, write: true }),
             depth_format: Some(self.depth.format()),
             ..GraphicsKey::full_screen(BuiltIn::OntoDepth)
@@ -107,11 +106,23 @@ impl Backdrop<'_> {
             .bindings
             .set("target_size", glam::UVec2::from(extent(self.depth)))?
             .set("reversed", self.is_reversed())?;
-        cover(graphics, None, Some(Target::keep(self.depth)))?;
+        recorder.counts += cover(recorder.commands, graphics, None, Some(self.depth))?;
         recorder.lap("backdrop")
     }
 
     fn is_reversed(&self) -> bool {
         self.direction == DepthDirection::Reversed
     }
+}
+
+fn cover(
+    commands: &mut Commands,
+    graphics: &Graphics,
+    color: Option<&Texture>,
+    depth: Option<&Texture>,
+) -> Result<PassCounts> {
+    Ok(Pass::record(commands, color.map(Target::keep), depth.map(Target::keep), |pass| {
+        pass.bind(&graphics.pipeline, &graphics.bindings)?;
+        pass.draw(0..3, 0..1)
+    })?)
 }

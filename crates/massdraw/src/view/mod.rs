@@ -182,6 +182,14 @@ impl View {
         let mut timer = settings.time_passes.then_some(&mut self.timer);
         timer.as_mut().map(|timer| timer.start(commands)).transpose()?;
         let scene = scene.prepare(commands)?;
+        let needs_behind =
+            || scene.plan.groups.iter().any(|it| !it.members.is_empty() && it.key.needs_behind());
+        require(
+            matches!(destination, Destination::Own)
+                || self.canvas.texture.is_none()
+                || !needs_behind(),
+            "over another picture, a blend other than alpha, premultiplied or additive needs one sample and a render scale of 1",
+        )?;
         let mut unplaced = scene.frame().with_settings(gpu, &settings);
         unplaced.lights_offset = (scene.scene.light.origin - camera.origin).as_vec3();
         if over || backdrop.is_some() {
@@ -213,7 +221,8 @@ impl View {
         }
 
         if let Some(backdrop) = backdrop {
-            backdrop.receive(&mut recorder, picture, self.painter.visibility.hardware_depth())?;
+            backdrop.receive_color(&mut recorder, picture)?;
+            backdrop.receive_depth(&mut recorder, self.painter.visibility.hardware_depth())?;
         }
         if settings.occlusion_culling && settings.culling {
             self.dormancy.watch(recorder.commands, &self.painter.statistics)?;

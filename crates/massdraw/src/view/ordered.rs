@@ -123,7 +123,14 @@ impl Ordered {
                 work.make_draws(recorder)?;
             }
             recorder.lap("sort")?;
-            work.draw(recorder, Target::keep(picture), visibility)?;
+            let mut target = picture;
+            if let Some(backdrop) = recorder.backdrop.filter(|_| selection.key.needs_behind()) {
+                backdrop.receive_color(recorder, picture)?;
+                let empty = Some(Target::clear(picture, [0.0; 4]));
+                Pass::record(recorder.commands, empty, None, |_| Ok::<_, crate::Error>(()))?;
+                target = backdrop.color;
+            }
+            work.draw(recorder, target, visibility)?;
         }
         self.memo.keep(inputs, recorder.commands);
         Ok(())
@@ -249,26 +256,28 @@ impl<'a> Work<'a> {
     fn draw(
         &self,
         recorder: &mut Recorder<'_>,
-        picture: Target<'_>,
+        picture: &Texture,
         visibility: &mut Visibility,
     ) -> Result<()> {
         let key = draw_key(self.selection, self.tiled, &recorder.scene.plan);
+        let key = GraphicsKey { color: Some(picture.format()), ..key };
         let depth = key.depth.map(|_| visibility.depth_target());
         let indices = recorder.scene.indices().clone();
         let counted = recorder.commands.gpu().adapter().features.draw_indirect_count;
         let count = counted.then(|| self.totals.slice(1..2)).transpose()?;
         let graphics = recorder.scene.graphics(key)?;
         graphics.bindings.set_push_constants(&self.push())?;
-        recorder.counts += Pass::record(recorder.commands, Some(picture), depth, |pass| {
-            pass.bind(&graphics.pipeline, &graphics.bindings)?;
-            match self.selection.method {
-                Method::Merged => pass.draw_indexed_indirect(&self.merged, &self.draws, None),
-                Method::OneByOne => (0..self.draws.len()).try_for_each(|draw| {
-                    pass.draw_indexed_indirect(&indices, &self.draws.slice(draw..=draw)?, None)
-                }),
-                _ => pass.draw_indexed_indirect(&indices, &self.draws, count.as_ref()),
-            }
-        })?;
+        recorder.counts +=
+            Pass::record(recorder.commands, Some(Target::keep(picture)), depth, |pass| {
+                pass.bind(&graphics.pipeline, &graphics.bindings)?;
+                match self.selection.method {
+                    Method::Merged => pass.draw_indexed_indirect(&self.merged, &self.draws, None),
+                    Method::OneByOne => (0..self.draws.len()).try_for_each(|draw| {
+                        pass.draw_indexed_indirect(&indices, &self.draws.slice(draw..=draw)?, None)
+                    }),
+                    _ => pass.draw_indexed_indirect(&indices, &self.draws, count.as_ref()),
+                }
+            })?;
         recorder.lap("ordered draws")
     }
 
