@@ -27,7 +27,7 @@ pub struct Offer {
 pub struct Workspace {
     pub target: String,
     version: String,
-    pub published: Vec<String>,
+    published: Vec<String>,
 }
 
 impl Workspace {

@@ -13,7 +13,8 @@ const NAME: &str = "check-install";
 
 pub struct Project {
     folder: PathBuf,
-    workspace: Workspace,
+    /// Shared by all projects, and kept between runs.
+    target: PathBuf,
     offer: Offer,
 }
 
@@ -21,7 +22,7 @@ impl Project {
     pub fn new(folder: PathBuf, origin: Origin) -> Result<Self> {
         let workspace = Workspace::read()?;
         let offer = origin.offer(&workspace, &folder)?;
-        Ok(Self { folder, workspace, offer })
+        Ok(Self { folder, target: Path::new(&workspace.target).join(NAME), offer })
     }
 
     /// A manifest's line for one of our packages, with `more` keys.
@@ -36,20 +37,15 @@ impl Project {
 
     /// Writes a manifest with these sections of dependencies.
     pub fn depend(&self, dependencies: &str) -> Result<()> {
-        // With the workspace's versions and settings, Cargo reuses what it built for the tests.
+        // The versions that were tested, and are downloaded already.
         files::copy(&crate::root().join("Cargo.lock"), &self.folder.join("Cargo.lock"))?;
-        let mut manifest = format!(
+        // With this profile, a build script and its program share their dependencies' builds.
+        let manifest = format!(
             "[package]\nname = \"{NAME}\"\nedition = \"2024\"\n\
              [workspace]\nexclude = [\"{UNPACKED}\"]\n{dependencies}{}\
-             [profile.dev]\ndebug = false\n\
-             [profile.dev.package.\"*\"]\nopt-level = 1\ndebug = false\n",
+             [profile.dev]\ndebug = false\nincremental = false\n",
             self.offer.patches
         );
-        // Ours are built anew in any case, and quickest like this.
-        for name in &self.workspace.published {
-            manifest +=
-                &format!("[profile.dev.package.{name}]\nopt-level = 0\nincremental = false\n");
-        }
         self.write("Cargo.toml", &manifest)
     }
 
@@ -81,13 +77,12 @@ impl Project {
     }
 
     fn program(&self) -> PathBuf {
-        Path::new(&self.workspace.target)
-            .join(format!("debug/{NAME}{}", std::env::consts::EXE_SUFFIX))
+        self.target.join(format!("debug/{NAME}{}", std::env::consts::EXE_SUFFIX))
     }
 
     fn cargo(&self, subcommand: &str) -> Command {
         let mut command = process::cargo_in(&self.folder, subcommand);
-        command.current_dir(&self.folder).env("CARGO_TARGET_DIR", &self.workspace.target);
+        command.current_dir(&self.folder).env("CARGO_TARGET_DIR", &self.target);
         command
     }
 }
