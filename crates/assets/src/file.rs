@@ -4,6 +4,8 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::error::{Result, ensure};
 use crate::limits;
 
@@ -52,7 +54,8 @@ fn find_entry(folder: &Path, name: &OsStr) -> Option<PathBuf> {
     if exact.exists() {
         return Some(exact);
     }
-    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    // macOS stores an accent apart from its letter.
+    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
     let wanted = folded(name);
     let entries = fs::read_dir(folder.join(".")).ok()?;
     let names = entries.flatten().map(|entry| entry.file_name());

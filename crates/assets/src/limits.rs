@@ -13,8 +13,10 @@ pub const MODEL_BYTES: usize = 1 << 31;
 pub const VERTICES: usize = 1 << 25;
 /// Triangles in a model, once every node and instance is placed.
 pub const TRIANGLES: usize = 1 << 26;
-/// Meshes placed by the nodes and instances of a glTF scene.
+/// Meshes placed by the nodes and instances of a glTF scene, and again their primitives.
 pub const PLACEMENTS: usize = 1 << 22;
+/// Material libraries that an OBJ file names. Each that is missing costs a search of its folder.
+pub const LIBRARIES: usize = 1 << 12;
 /// Corners of one concave OBJ polygon, whose triangulation can take quadratic time.
 pub const CONCAVE_CORNERS: usize = 1 << 14;
 /// Triangles that meet in one place. Reordering and simplifying them takes quadratic time, so a mesh

@@ -66,7 +66,8 @@ fn load_image(xml: &Path, image_path: Option<&str>) -> Result<Image> {
 
 fn read_cell(element: roxmltree::Node, image: &Image) -> Result<Cell> {
     let name = element.attribute("name").unwrap_or_default();
-    if matches!(element.attribute("rotated"), Some("true" | "1")) {
+    let rotated = element.attribute("rotated").unwrap_or_default().trim().to_ascii_lowercase();
+    if !matches!(rotated.as_str(), "" | "false" | "0" | "n" | "no") {
         return Err(Error::Unsupported(format!("rotated cell `{name}`; pack without rotation")));
     }
     let invalid = |cause: String| Error::Invalid(format!("cell `{name}`: {cause}"));

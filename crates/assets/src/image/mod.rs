@@ -2,6 +2,7 @@
 
 mod blocks;
 mod coverage;
+mod jpeg;
 mod ktx;
 mod mips;
 
@@ -157,6 +158,8 @@ impl Image {
         }
         let reader = image::ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
         ensure!(reader.format().is_some(), "not a PNG, JPEG or KTX2 image");
+        let is_jpeg = reader.format() == Some(image::ImageFormat::Jpeg);
+        ensure!(!(is_jpeg && jpeg::is_cut_short(bytes)), "the JPEG is cut short");
         let decoder = reader.into_decoder().map_err(codec_error)?;
         let size = decoder.dimensions().into();
         check_size(size)?;

@@ -48,6 +48,13 @@ fn a_jpeg_is_known_by_its_content() {
     let grey = image::GrayImage::from_pixel(9, 5, image::Luma([128]));
     grey.write_to(&mut std::io::Cursor::new(&mut bytes), image::ImageFormat::Jpeg).unwrap();
     assert_eq!(load(&bytes).unwrap(), Image::from_fn([9, 5], |_, _| [128, 128, 128, 255]));
+
+    // With an end marker in a comment, as a thumbnail has one, and data after the real one.
+    let bytes = [&bytes[..2], b"\xff\xfe\0\x04\xff\xd9", &bytes[2..]].concat();
+    load(&[&bytes[..], b"\xff\xda more"].concat()).unwrap();
+    for length in 3..bytes.len() {
+        assert_error(load(&bytes[..length]), &["picture.any", "cut short"]);
+    }
 }
 
 #[test]

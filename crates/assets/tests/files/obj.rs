@@ -78,7 +78,7 @@ fn vertex_colours_are_srgb_on_either_scale() {
 #[test]
 fn files_as_windows_tools_write_them() {
     let folder = Folder::new();
-    folder.write_png("Mats/maps/Écorce 1.PNG", RED);
+    folder.write_png("Mats/maps/E\u{301}corce 1.PNG", RED);
     folder.write(
         "Mats/My Lib.mtl",
         "\u{feff}newmtl\tMaterial #25\r\n\tKd 0.5 # grey\r\n\tmap_Kd Maps\\écorce 1.png\r\n",
@@ -183,6 +183,8 @@ fn faults_name_the_file_the_line_and_the_cause() {
     }
     assert_error(with_material("\nKd 1 0"), &["a.obj", "a.mtl", "line 3"]);
     assert_error(with_material("map_Kd a.mtl"), &["a.obj", "not a PNG"]);
+    let libraries: String = (0..5000).map(|n| format!("mtllib {n}.mtl\n")).collect();
+    assert_error(load(&libraries), &["model.obj", "4097 material libraries"]);
     assert_error(Model::load("tree.fbx"), &["tree.fbx", "not supported"]);
 }
 

@@ -31,7 +31,7 @@ fn faults_name_the_file_and_the_cause() {
         (atlas("a.png", "x='2' y='0' width='3' height='2'"), "cell `é`: a 3x2 rectangle at (2, 0)"),
         (atlas("a.png", "x='-1' y='0' width='3' height='2'"), "x=\"-1\""),
         (atlas("a.png", "x='1' y='0' width='3'"), "no `height`"),
-        (atlas("a.png", &format!("{CELL} rotated='true'")), "rotated"),
+        (atlas("a.png", &format!("{CELL} rotated='True'")), "rotated"),
         (atlas("lost.png", CELL), "lost.png"),
         ("<plist/>".into(), "<plist>"),
     ] {

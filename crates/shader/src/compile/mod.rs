@@ -25,7 +25,9 @@ mod text;
 
 pub use error::{CompileError, Diagnostic};
 pub use options::CompileOptions;
-pub use source::{Compiled, Language, Source};
+pub use source::{Compiled, Source};
 pub use text::read_text;
+
+use source::Language;
 
 type Result<T, E = CompileError> = std::result::Result<T, E>;

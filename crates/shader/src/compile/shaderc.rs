@@ -1,6 +1,6 @@
 //! The only file that knows the compiler library.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use shaderc::{Compiler, EnvVersion, ResolvedInclude, ShaderKind, SourceLanguage, TargetEnv};
 
@@ -13,7 +13,7 @@ use crate::cache::CacheKey;
 const MAX_DIAGNOSTICS: usize = 8;
 
 /// One entry point to compile.
-pub struct Job<'a> {
+pub(super) struct Job<'a> {
     pub language: Language,
     pub stage: Stage,
     pub entry: &'a str,
@@ -159,16 +159,13 @@ fn settings_for<'a>(language: Language) -> shaderc::Result<shaderc::CompileOptio
 }
 
 fn has_hlsl() -> bool {
-    static HAS_HLSL: LazyLock<bool> = LazyLock::new(|| compiles_hlsl_as(Language::Hlsl));
-    *HAS_HLSL
-}
-
-fn compiles_hlsl_as(language: Language) -> bool {
     let probe = || {
-        let (text, settings) = ("[numthreads(1, 1, 1)] void main() {}", settings_for(language)?);
+        let (text, settings) =
+            ("[numthreads(1, 1, 1)] void main() {}", settings_for(Language::Hlsl)?);
         compiler()?.compile_into_spirv(text, ShaderKind::Compute, "probe", "main", Some(&settings))
     };
-    probe().is_ok()
+    static HAS_HLSL: OnceLock<bool> = OnceLock::new();
+    *HAS_HLSL.get_or_init(|| probe().is_ok())
 }
 
 #[cfg(test)]
@@ -176,7 +173,6 @@ mod tests {
     use super::*;
     use crate::compile::Source;
 
-    /// A compiler that reads all text as GLSL stands in for one that was built without HLSL.
     #[test]
     fn a_compiler_without_hlsl_is_named_as_the_cause_of_errors_in_hlsl() {
         let (source, options) = (Source::from_text("a.hlsl", "").unwrap(), &Default::default());
@@ -186,7 +182,7 @@ mod tests {
             let error = shaderc::Error::CompilationError(1, "file0:3: error: syntax".into());
             job.explain(error, has_hlsl).to_string()
         };
-        let lacking = || compiles_hlsl_as(Language::Glsl);
+        let lacking = || false;
         assert!(message(Language::Hlsl, lacking).contains("built without HLSL; install"));
         assert_eq!(message(Language::Glsl, lacking), "a.hlsl:3: syntax");
         assert_eq!(message(Language::Hlsl, has_hlsl), "a.hlsl:3: syntax");

@@ -8,7 +8,7 @@ use crate::{Stage, WatchedFiles, keywords};
 
 /// A shading language.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
+pub(super) enum Language {
     /// Vulkan's GLSL: `.comp`, `.vert`, `.frag` and `.glsl`.
     Glsl,
     /// HLSL as Unity takes it in compute shaders: `.compute` and `.hlsl`.
@@ -33,7 +33,8 @@ impl Compiled {
     }
 }
 
-/// The text of a shader, which can be compiled any number of times.
+/// The text of a shader, which can be compiled any number of times: GLSL if it is named `.comp`,
+/// `.vert`, `.frag` or `.glsl`, and Unity's HLSL if `.compute` or `.hlsl`.
 #[derive(Debug)]
 pub struct Source {
     pub(super) name: String,
@@ -46,7 +47,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Reads a file, whose extension gives its [`Language`].
+    /// Reads a file, whose extension gives its language.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let watched = WatchedFiles::default();
@@ -55,7 +56,7 @@ impl Source {
         Self::new(path.display().to_string(), text, Some(path.into()), watched)
     }
 
-    /// Takes text. `name` stands in error messages, and its extension gives the [`Language`].
+    /// Takes text. `name` stands in error messages, and its extension gives the language.
     pub fn from_text(name: &str, text: &str) -> Result<Self> {
         Self::new(name.into(), text::clean(text), None, WatchedFiles::default())
     }
@@ -83,11 +84,6 @@ impl Source {
     /// The path or name that this was made with.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// The language of the text.
-    pub fn language(&self) -> Language {
-        self.language
     }
 
     /// The names on the `#pragma kernel` lines, in order. For GLSL, `main`.

@@ -20,6 +20,7 @@ use self::scene::{Placement, Scene};
 use super::Model;
 use crate::error::{Error, Result};
 use crate::file;
+use crate::limits::{self, Budget};
 
 /// Materials and images are known by their index in the file; the default material has none.
 type Builder = super::builder::Builder<Option<usize>, usize>;
@@ -30,6 +31,7 @@ pub(super) fn load(path: &Path) -> Result<Model> {
     let mut accessors = Accessors::new(&document, blob, path)?;
 
     let mut scene = Scene::new(&document, &mut builder)?;
+    let mut primitives = Budget::new(limits::PLACEMENTS, "placed primitives");
     for level in 0..scene.levels() {
         if level > 0 {
             builder.next_level();
@@ -37,6 +39,7 @@ pub(super) fn load(path: &Path) -> Result<Model> {
         for Placement { mesh, binding, transforms } in
             scene.placements(level, &mut accessors, &mut builder)?
         {
+            primitives.spend(mesh.primitives().len())?;
             for primitive in mesh.primitives() {
                 let locate = |error: Error| {
                     error.at(format_args!("mesh {}, primitive {}", mesh.index(), primitive.index()))

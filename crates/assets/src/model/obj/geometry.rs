@@ -103,7 +103,7 @@ impl Reader {
 
     fn face(&mut self, statement: &Statement) -> Result<()> {
         let attributes = |corner: &Corner| corner.map(|index| index != ABSENT);
-        let corners = statement.values().map(|word| self.corner(word));
+        let corners = statement.values().take(limits::TRIANGLES + 3).map(|word| self.corner(word));
         let corners = corners.collect::<Result<Vec<_>>>()?;
         let first = attributes(&corners[0]);
         ensure!(

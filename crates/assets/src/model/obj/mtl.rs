@@ -10,6 +10,7 @@ use super::statements::{join_continued_lines, statements};
 use super::texture_map::TextureMap;
 use super::tidied::Tidied;
 use crate::error::{Error, Result, in_file};
+use crate::limits::{self, Budget};
 use crate::{AlphaMode, Image, MaterialData, TextureRef, file};
 
 /// Put before a map's keyword, so that `tobj` files it among those it does not know.
@@ -24,7 +25,10 @@ impl Libraries {
     pub(super) fn read(obj: &Path, text: &str, builder: &mut Builder) -> Result<Self> {
         let (mut libraries, mut seen) = (Self::default(), HashSet::new());
         let lists = statements(text).filter(|statement| statement.keyword == "mtllib");
-        for name in lists.flat_map(|statement| library_names(statement.rest)) {
+        let mut budget = Budget::new(limits::LIBRARIES, "material libraries");
+        let mut names = HashSet::new();
+        for name in lists.flat_map(|it| library_names(it.rest)).filter(|&name| names.insert(name)) {
+            budget.spend(1)?;
             let path = file::resolve(obj, name);
             if !path.is_file() {
                 builder.ignore(format!("the missing material library `{name}`"));

@@ -30,7 +30,7 @@ pub const UNITY_HEADERS: [(&str, &str); 2] = [
 ];
 const UNITY_CG: &str = "UnityCG.cginc";
 
-pub fn compile(job: &Job<'_>) -> Result<Compiled> {
+pub(super) fn compile(job: &Job<'_>) -> Result<Compiled> {
     let platform = include_str!("include/platform.hlsl");
     let main =
         format!("{platform}#line 1 \"{}\"\n{}", file_name(MAIN_FILE), job.includes.source.text);
