@@ -7,7 +7,7 @@ use massdraw::glam::{Mat4, Vec3};
 use massdraw::{
     Batch, BatchId, Blend, Material, MaterialId, Mesh, ModelId, Piece, Raster, Storage,
 };
-use massdraw::{TextureOptions, Transform, View, bytes_in_use};
+use massdraw::{Gpu, GpuOptions, TextureOptions, Transform, View, bytes_in_use};
 use massdraw_device::FramesInFlight;
 
 use crate::child::alone;
@@ -126,8 +126,10 @@ fn memory_is_flat_over_four_hundred_frames() -> TestResult {
     alone(|| by_default(|studio| soak(studio, 400, 2)))
 }
 
+/// Without validation, since the layer 1.3.239 itself keeps over a kilobyte of each frame.
 #[test]
 #[ignore = "takes minutes"]
 fn memory_is_flat_over_a_hundred_thousand_frames() -> TestResult {
-    alone(|| by_default(|studio| soak(studio, 100_000, 10)))
+    let options = GpuOptions { validation: false, ..GpuOptions::default() };
+    alone(|| soak(&mut Studio::new(&Gpu::with(&options)?)?, 100_000, 10))
 }
