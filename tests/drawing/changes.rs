@@ -125,7 +125,8 @@ fn a_removed_static_batch_frees_its_memory() -> TestResult {
             studio.gpu.finish()?;
             sizes.push(bytes_in_use(&studio.gpu)?);
         }
-        assert!(sizes[19] <= sizes[3], "{} grew to {}", sizes[3], sizes[19]);
+        // Staging blocks come and go. Keeping the meshes would take over 10 MB.
+        assert!(sizes[19] <= sizes[3] + (3 << 20), "{} grew to {}", sizes[3], sizes[19]);
         Ok(())
     })
 }

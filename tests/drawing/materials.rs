@@ -209,6 +209,8 @@ fn a_batch_pays_only_for_the_models_that_it_names() -> TestResult {
     by_default(|studio| {
         let batch = studio
             .quads(flat(RED), &vec![Dressed { model: ModelId::QUAD, ..dressed(500.0) }; 300_000])?;
+        // A first frame has no history, and records more.
+        studio.measure()?;
         let alone = commands_of(studio.measure()?);
         // With this model, the batch's ids would not fit one pass.
         let large = studio
