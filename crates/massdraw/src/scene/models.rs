@@ -16,6 +16,9 @@ use crate::{LevelOfDetail, MaterialId, Mesh, Model, ModelId, Result, Scene};
 /// get levels of detail unless they bring their own.
 impl Scene {
     /// Reads a glTF, GLB or OBJ file, with its materials and textures.
+    ///
+    /// To see what was left out, such as an OBJ file's missing texture, read [`Model::ignored`]
+    /// between [`Model::load`] and [`add_model`](Self::add_model).
     pub fn load_model(&mut self, path: impl AsRef<Path>) -> Result<ModelId> {
         self.add_model(&Model::load(path)?)
     }

@@ -5,7 +5,7 @@ use massdraw_memory::Readback;
 
 use crate::{BatchId, Buffer, Commands, Result};
 
-/// An instance that a query found. [`Scene::handle_of`] gives its handle.
+/// An instance that a query found. [`Scene::handle_of`](crate::Scene::handle_of) gives its handle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Found {
     /// Its batch.
