@@ -13,6 +13,8 @@ const FEWEST_TRIANGLES: usize = 12;
 /// A level is made from, and measured against, one with at least this many times its triangles. Its
 /// error adds little, and the time for a whole chain stays linear.
 const SOURCE_RATIO: usize = 16;
+/// How well the coarsest levels turn out is partly chance, and most instances are drawn with them.
+const SOURCE_RATIOS: [usize; 4] = [64, SOURCE_RATIO, 4, 2];
 /// Up to this size a level is cheap to make, and the methods differ most, so all are tried.
 const CONTEST_TRIANGLES: usize = 256;
 
@@ -61,12 +63,24 @@ impl<'a> Chain<'a> {
         level.unwrap_or(&self.levels[0])
     }
 
+    /// Up to this many triangles, trying several sources adds little to the whole chain's time.
+    fn varied_below(&self) -> usize {
+        (triangle_count(&self.model.parts) / 32).min(CONTEST_TRIANGLES)
+    }
+
     /// The best level of about `target` triangles, and at `most` so many.
     fn simplified(&self, target: usize, most: usize) -> Option<Level<'a>> {
-        let source = self.coarsest_with(target * SOURCE_RATIO);
+        let ratios =
+            if target <= self.varied_below() { &SOURCE_RATIOS[..] } else { &[SOURCE_RATIO] };
+        let mut sources =
+            Vec::from_iter(ratios.iter().map(|ratio| self.coarsest_with(target * ratio)));
+        sources.dedup_by(|a, b| std::ptr::eq(*a, *b));
+        let methods = [Method::KeepSeams, Method::CrossSeams, Method::Sloppy];
         let finer = self.coarsest_with(target.max(CONTEST_TRIANGLES) * SOURCE_RATIO);
         let mut best: Option<Level> = None;
-        for method in [Method::KeepSeams, Method::CrossSeams, Method::Sloppy] {
+        for (source, method) in
+            sources.into_iter().flat_map(|it| methods.map(|method| (it, method)))
+        {
             if best.is_some() && target > CONTEST_TRIANGLES {
                 break;
             }
