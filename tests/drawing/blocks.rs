@@ -22,10 +22,11 @@ fn shot(gpu: &Gpu, image: &Image) -> TestResult<Image> {
 fn blocks_decoded_on_the_cpu_look_as_the_gpu_decodes_them() -> TestResult {
     let (with, without) = (common::gpu(), common::gpu_without(&["block_compression"]));
     let (folder, mut random) = (tempfile::tempdir()?, fastrand::Rng::with_seed(1));
-    for (format, block_bytes) in [
-        (Format::BC1_RGBA_SRGB_BLOCK, 8),
-        (Format::BC3_SRGB_BLOCK, 16),
-        (Format::BC7_SRGB_BLOCK, 16),
+    // Direct3D lets a decoder miss BC1 and BC3 colours by 3% of their range. BC7 is exact.
+    for (format, block_bytes, steps) in [
+        (Format::BC1_RGBA_SRGB_BLOCK, 8, 10),
+        (Format::BC3_SRGB_BLOCK, 16, 10),
+        (Format::BC7_SRGB_BLOCK, 16, 1),
     ] {
         let mut blocks =
             vec![0; (SIZE[0].div_ceil(4) * SIZE[1].div_ceil(4)) as usize * block_bytes];
@@ -35,8 +36,7 @@ fn blocks_decoded_on_the_cpu_look_as_the_gpu_decodes_them() -> TestResult {
         let image = Image::load(path)?;
         let wanted = shot(&with, &image)?;
         assert!(covered(&wanted) > 3000);
-        // The formats leave the rounding of BC1 and BC3 colours to the decoder.
-        assert_alike(&shot(&without, &image)?, &wanted, 3, 0.0);
+        assert_alike(&shot(&without, &image)?, &wanted, steps, 0.0);
     }
     Ok(())
 }

@@ -38,6 +38,15 @@ fn entry() -> Result<&'static ash::Entry> {
     ENTRY.as_ref().map_err(Clone::clone)
 }
 
+/// Makes an instance that is never destroyed, so that the drivers stay loaded too. NVIDIA's does
+/// not load again after it has been unloaded some thirty times.
+fn hold_drivers(entry: &ash::Entry) {
+    static HELD: Mutex<bool> = Mutex::new(false);
+    let mut held = HELD.lock();
+    // SAFETY: the default asks for nothing. A failure shows again when the real instance is made.
+    *held = *held || unsafe { entry.create_instance(&Default::default(), None) }.is_ok();
+}
+
 /// A `VkInstance`, with its validation messenger.
 pub(crate) struct Instance {
     pub entry: ash::Entry,
@@ -51,7 +60,8 @@ pub(crate) struct Instance {
 
 impl Instance {
     pub fn new(validation: bool) -> Result<Self> {
-        let entry = entry()?;
+        let (entry, loader) = (entry()?, lock_loader());
+        hold_drivers(entry);
         // SAFETY: queries with no preconditions.
         let (version, offered) = unsafe {
             (
@@ -83,7 +93,6 @@ impl Instance {
             info = info.enabled_layer_names(&layers).push_next(&mut checks);
         }
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
-        let loader = lock_loader();
         // SAFETY: everything that `info` points to outlives the call.
         let raw = unsafe { entry.create_instance(&info.enabled_extension_names(&names), None) }
             .map_err(|error| match error {
