@@ -19,6 +19,10 @@ const TILE: u32 = 16;
 
 /// Two for each instance that the 2D order can hold.
 const MOST_TRIANGLES: u64 = 1 << 24;
+/// Memory and threads follow the worst case, which for many dense meshes is far above what shows.
+/// So past this many triangles, a list's parts must be about as small as a cube.
+const MOST_OF_DENSE_PARTS: u64 = 1 << 20;
+const SMALL_PART: u64 = 16;
 /// If its triangles cannot cover this many pixels, a list is not worth the extra steps.
 const LEAST_PIXELS: f32 = (1 << 22) as f32;
 /// The room for pairs of a tile and a triangle: this many, and four for each triangle.
@@ -29,7 +33,9 @@ pub(super) fn suit(selection: &Selection, frame: &Frame, gpu: &Gpu) -> bool {
     let (triangles, edge) = (selection.most_indices / 3, frame.compute_extent.max(0.0));
     let pays =
         gpu.adapter().kind != AdapterKind::Cpu && triangles as f32 * edge * edge >= LEAST_PIXELS;
-    selection.can_tile && triangles <= MOST_TRIANGLES && (pays || frame.has(Frame::FORCE_COMPUTE))
+    let most =
+        (SMALL_PART * u64::from(selection.candidates)).clamp(MOST_OF_DENSE_PARTS, MOST_TRIANGLES);
+    selection.can_tile && triangles <= most && (pays || frame.has(Frame::FORCE_COMPUTE))
 }
 
 pub(super) struct Tiles {
