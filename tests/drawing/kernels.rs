@@ -278,3 +278,25 @@ fn a_wrong_layout_or_source_is_refused_by_name() -> TestResult {
         Ok(())
     })
 }
+
+#[test]
+fn a_kernels_writes_follow_a_batch_that_grows_ahead_of_its_submit() -> TestResult {
+    on_every_path(|studio| {
+        // Whole groups, since the kernel has no guard.
+        let batch = studio.batch(ModelId::QUAD, &[Vec3::X; 64])?;
+        let [mut double, _] = kernels(studio, batch, "storePosition(i, 2.0 * loadPosition(i));")?;
+        let (mut commands, mut wanted) = (studio.gpu.commands()?, vec![Vec3::X * 2.0; 64]);
+        double.dispatch_threads(&mut commands, 64)?;
+        // It outgrows its memory twice, and each time another submit carries that out.
+        for added in [4096, 16_384] {
+            (0..added).try_for_each(|_| studio.scene.add(batch, Vec3::Y).map(drop))?;
+            wanted.resize(wanted.len() + added, Vec3::Y);
+            assert_eq!(studio.scene.read(batch)?[0], Vec3::X);
+            double.dispatch_threads(&mut commands, wanted.len())?;
+            wanted.iter_mut().for_each(|position| *position *= 2.0);
+        }
+        commands.submit()?;
+        assert!(studio.scene.read(batch)? == wanted);
+        Ok(())
+    })
+}

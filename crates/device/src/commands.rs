@@ -22,6 +22,8 @@ pub struct Commands {
     deferred: Option<Box<dyn Deferred>>,
     /// More than one only where an edit fell between two steps, or steps were shared.
     segments: Vec<Segment>,
+    /// The number of edits before it.
+    opened_at: u64,
     ticket: Ticket,
     gpu: Gpu,
 }
@@ -29,11 +31,13 @@ pub struct Commands {
 impl Commands {
     pub(crate) fn new(gpu: &Gpu) -> Result<Self> {
         gpu.require_alive()?;
-        gpu.0.encoders.fetch_add(1, Ordering::Relaxed);
+        let opened_at = gpu.0.edits.load(Ordering::Acquire);
+        gpu.0.moves.lock().open(opened_at);
         Ok(Self {
             shares: Vec::new(),
             deferred: None,
             segments: Vec::new(),
+            opened_at,
             ticket: Ticket::new(gpu),
             gpu: gpu.clone(),
         })
@@ -148,6 +152,6 @@ impl Commands {
 impl Drop for Commands {
     fn drop(&mut self) {
         self.ticket.settle(None);
-        self.gpu.0.encoders.fetch_sub(1, Ordering::Relaxed);
+        self.gpu.0.moves.lock().close(self.opened_at);
     }
 }

@@ -1,11 +1,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use ash::vk;
 use parking_lot::Mutex;
 
 use crate::instance::Instance;
+use crate::moves::Moves;
 use crate::queue::{Queue, Semaphores};
 use crate::{Adapter, Commands, Device, Error, Recording, Result, adapter};
 
@@ -47,8 +48,8 @@ pub(crate) struct Shared {
     pub queue: Mutex<Queue>,
     /// A copy of the queue's count, which each recorded step reads without the lock.
     pub edits: AtomicU64,
-    /// The number of live [`Commands`].
-    pub encoders: AtomicUsize,
+    /// The queue's own, which commands open and close without its lock.
+    pub moves: Arc<Mutex<Moves>>,
     device: Device,
 }
 
@@ -67,10 +68,11 @@ impl Gpu {
     }
 
     pub(crate) fn on(device: Device, queue: vk::Queue) -> Self {
+        let queue = Queue::new(&device, queue);
         Self(Arc::new(Shared {
-            queue: Mutex::new(Queue::new(&device, queue)),
+            moves: queue.moves.clone(),
+            queue: Mutex::new(queue),
             edits: AtomicU64::new(0),
-            encoders: AtomicUsize::new(0),
             device,
         }))
     }
@@ -139,12 +141,12 @@ impl Gpu {
     }
 
     /// Keeps memory flat in a program that creates or edits a lot without submitting.
-    fn make_room(&self, bytes: u64) -> Result<()> {
+    pub(crate) fn make_room(&self, bytes: u64) -> Result<()> {
         self.require_alive()?;
         let mut queue = self.0.queue.lock();
         let full = queue.waiting_bytes > MOST_WAITING_BYTES;
         // Edits must not overtake commands that are still being recorded.
-        if full && self.0.encoders.load(Ordering::Relaxed) == 0 {
+        if full && !self.0.moves.lock().any_open() {
             let submit = queue.submit(Vec::new(), Semaphores::default())?;
             self.wait_for(submit - 1)?;
             queue.reclaim()?;

@@ -1,7 +1,10 @@
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use ash::vk;
+use parking_lot::Mutex;
 
+use crate::moves::Moves;
 use crate::recording::Level;
 use crate::{Device, Error, Recording, Result};
 
@@ -45,6 +48,9 @@ pub(crate) struct Queue {
     lent: bool,
     /// The number of edits ever made.
     pub edits: u64,
+    /// How many of them have been submitted.
+    submitted_edits: u64,
+    pub moves: Arc<Mutex<Moves>>,
     /// The memory that unsubmitted initial work and edits hold, in bytes.
     pub waiting_bytes: u64,
 }
@@ -64,6 +70,8 @@ impl Queue {
             placed: 0,
             lent: false,
             edits: 0,
+            submitted_edits: 0,
+            moves: Arc::default(),
             waiting_bytes: 0,
         }
     }
@@ -110,15 +118,27 @@ impl Queue {
     }
 
     /// Ends `segments`, and lists their buffers with the waiting work in its place among them.
-    fn gather(&mut self, segments: &mut [Segment]) -> Result<Vec<vk::CommandBuffer>> {
+    fn gather(&mut self, segments: &mut Vec<Segment>) -> Result<Vec<vk::CommandBuffer>> {
         self.seal_edits()?;
         let initial = self.initial.take();
         self.seal(initial, 0)?;
+        let seen = segments.first().map_or(self.edits, |segment| segment.edits);
+        let copies = self.moves.lock().around(seen, self.carried_edits());
+        for (at, (edits, copy, way)) in copies.into_iter().enumerate() {
+            let mut recording = self.recording()?;
+            copy(&mut recording, way)?;
+            segments.insert(at, Segment { recording, edits });
+        }
         segments.iter_mut().try_for_each(|segment| segment.recording.end())?;
         // The sort is stable, so edits stay ahead of the segment that first saw them.
         let mut ordered: Vec<_> = self.sealed[self.placed..].iter().chain(&*segments).collect();
         ordered.sort_by_key(|segment| segment.edits);
         Ok(ordered.iter().map(|segment| segment.recording.raw()).collect())
+    }
+
+    /// How many edits are submitted, or in a command buffer for the coming submit.
+    fn carried_edits(&self) -> u64 {
+        self.sealed[..self.placed].iter().map(|it| it.edits).fold(self.submitted_edits, u64::max)
     }
 
     /// Records the waiting work and `segments` into `primary`.
@@ -130,7 +150,7 @@ impl Queue {
     pub unsafe fn execute_in(
         &mut self,
         primary: vk::CommandBuffer,
-        segments: &mut [Segment],
+        segments: &mut Vec<Segment>,
     ) -> Result<()> {
         // One at a time, since validation does not follow layouts within a call.
         for buffer in self.gather(segments)? {
@@ -205,6 +225,7 @@ impl Queue {
 
     /// Holds the placed work and `recordings` until their submit has run, and returns its number.
     pub fn submitted(&mut self, recordings: impl Iterator<Item = Box<Recording>>) -> u64 {
+        self.submitted_edits = self.carried_edits();
         let placed = self.sealed.drain(..std::mem::take(&mut self.placed)).map(|it| it.recording);
         self.submits += 1;
         self.in_flight.push_back((self.submits, placed.chain(recordings).collect()));

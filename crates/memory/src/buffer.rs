@@ -3,7 +3,7 @@ use std::ops::{Bound, RangeBounds};
 
 use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
-use massdraw_device::{Commands, Gpu, Recording};
+use massdraw_device::{Commands, Gpu, Recording, Transfer, Way};
 
 use crate::copy::{LONG, copy};
 use crate::error::{aligned, same_size};
@@ -150,7 +150,7 @@ impl<T: Pod> Buffer<T> {
         let record = |recording: &mut Recording| {
             let staged = staged(recording)?;
             order_upload(recording, target.raw(), target.offset()..target.offset() + target.size());
-            staged.record_copy(recording, target)
+            Ok(staged.record_copy(recording, target)?)
         };
         match when {
             When::First => self.gpu.initialise(target.size(), record),
@@ -161,13 +161,29 @@ impl<T: Pod> Buffer<T> {
     /// A new buffer of `len` elements, which starts as a copy of this one, cut or padded with
     /// zeros. The copy is ordered as a [`write`](Self::write) is.
     pub fn resized(&self, len: usize) -> Result<Self> {
-        let resized = Self::zeroed(&self.gpu, len)?;
-        let size = self.range.size().min(resized.range.size());
-        self.gpu.edit(size, |recording| {
-            recording.barrier();
-            self.range.part(0, size).record_copy(recording, &resized.range.part(0, size))
-        })?;
+        let (resized, bytes, copy) = self.successor(len)?;
+        self.gpu.edit(bytes, |recording| copy(recording, Way::Forward))?;
         Ok(resized)
+    }
+
+    /// Like [`resized`](Self::resized), for a buffer that takes this one's place. It also gets what
+    /// open commands write to this one, even if another submit comes before theirs.
+    pub fn moved(&self, len: usize) -> Result<Self> {
+        let (moved, bytes, copy) = self.successor(len)?;
+        self.gpu.move_contents(bytes, copy)?;
+        Ok(moved)
+    }
+
+    /// A new buffer, the bytes that it has in common with this one, and their copy.
+    fn successor(&self, len: usize) -> Result<(Self, u64, impl Transfer + use<T>)> {
+        let successor = Self::zeroed(&self.gpu, len)?;
+        let size = self.range.size().min(successor.range.size());
+        let (old, new) = (self.range.part(0, size), successor.range.part(0, size));
+        Ok((successor, size, move |recording: &mut Recording, way: Way| {
+            let (from, to) = way.ends(&old, &new);
+            recording.barrier();
+            from.record_copy(recording, to)
+        }))
     }
 
     /// Records a fill of every four bytes with `word`.
@@ -183,13 +199,13 @@ impl<T: Pod> Buffer<T> {
         if self.range.overlaps(&target.range) {
             return Err(Error::Overlap);
         }
-        self.range.record_copy(commands.step()?, &target.range)
+        Ok(self.range.record_copy(commands.step()?, &target.range)?)
     }
 
     /// Records a readback of the elements as they are at this point in `commands`.
     pub fn read_later(&self, commands: &mut Commands) -> Result<Readback<T>> {
         Readback::record(commands, self.range.size(), |recording, to| {
-            self.range.record_copy(recording, to)
+            Ok(self.range.record_copy(recording, to)?)
         })
     }
 

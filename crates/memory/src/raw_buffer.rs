@@ -127,7 +127,11 @@ impl BufferRange {
     }
 
     /// Records a copy to `to`, which has the same size and does not overlap. Adds no barrier.
-    pub(crate) fn record_copy(&self, recording: &mut Recording, to: &Self) -> Result<()> {
+    pub(crate) fn record_copy(
+        &self,
+        recording: &mut Recording,
+        to: &Self,
+    ) -> Result<(), massdraw_device::Error> {
         assert!(self.size == to.size && !self.overlaps(to), "callers check their ranges");
         self.keep_in(recording)?;
         to.keep_in(recording)?;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ash::vk::{self, ImageUsageFlags as Usage};
 use bytemuck::Pod;
-use massdraw_device::{Commands, Recording};
+use massdraw_device::{Commands, Recording, Transfer, Way};
 
 use crate::copy::{LONG, copy};
 use crate::error::{aligned, same_size};
@@ -109,6 +109,21 @@ impl Texture {
     /// A new texture of another size with no mips, which starts with the texels that fit, each in
     /// its place. The copy is ordered as a write is.
     pub fn resized(&self, size: [u32; 3]) -> Result<Self> {
+        let (resized, bytes, copy) = self.successor(size)?;
+        self.gpu.edit(bytes, |recording| copy(recording, Way::Forward))?;
+        Ok(resized)
+    }
+
+    /// Like [`resized`](Self::resized), for a texture that takes this one's place, as [`Buffer::moved`] is.
+    pub fn moved(&self, size: [u32; 3]) -> Result<Self> {
+        self.image.require_usage(Usage::TRANSFER_DST)?;
+        let (moved, bytes, copy) = self.successor(size)?;
+        self.gpu.move_contents(bytes, copy)?;
+        Ok(moved)
+    }
+
+    /// A new texture, the bytes that it has in common with this one, and their copy.
+    fn successor(&self, size: [u32; 3]) -> Result<(Self, u64, impl Transfer + use<>)> {
         self.image.require_usage(Usage::TRANSFER_SRC)?;
         let desc = TextureDesc { size, levels: 1, ..self.image.desc };
         let resized = Self::new(&self.gpu, desc)?.reinterpret(self.format())?;
@@ -117,27 +132,22 @@ impl Texture {
             size: [0, 1, 2].map(|axis| size[axis].min(self.size()[axis])),
         };
         let bytes = self.region_bytes(common).and(resized.region_bytes(common))?;
-        let ((from, _, extent), (to, ..)) = (self.locate(common), resized.locate(common));
-        let copy =
-            vk::ImageCopy::default().src_subresource(from).dst_subresource(to).extent(extent);
-        self.gpu.edit(bytes, |recording| {
-            self.keep_in(recording)?;
-            resized.keep_in(recording)?;
+        let (old, new) = (self.clone(), resized.clone());
+        Ok((resized, bytes, move |recording: &mut Recording, way: Way| {
+            let (from, to) = way.ends(&old, &new);
+            let ((source, _, extent), (target, ..)) = (from.locate(common), to.locate(common));
+            let copy = vk::ImageCopy::default()
+                .src_subresource(source)
+                .dst_subresource(target)
+                .extent(extent);
+            from.keep_in(recording)?;
+            to.keep_in(recording)?;
             recording.barrier();
+            let (device, raw) = (recording.device().raw(), recording.raw());
             // SAFETY: the images are distinct, of one format, and kept; the box fits both.
-            unsafe {
-                self.gpu.raw().cmd_copy_image(
-                    recording.raw(),
-                    self.raw(),
-                    GENERAL,
-                    resized.raw(),
-                    GENERAL,
-                    &[copy],
-                );
-            }
-            Ok::<_, Error>(())
-        })?;
-        Ok(resized)
+            unsafe { device.cmd_copy_image(raw, from.raw(), GENERAL, to.raw(), GENERAL, &[copy]) };
+            Ok(())
+        }))
     }
 
     /// Records a copy into `target` that scales to its size and converts to its format.

@@ -67,9 +67,9 @@ impl Store {
             let capacity =
                 grown(capacity, len, source.gpu().limits().max_allocation as usize / 4 / words);
             source.memory = match &source.memory {
-                Memory::Buffer(buffer) => Memory::Buffer(buffer.resized(capacity * words)?),
+                Memory::Buffer(buffer) => Memory::Buffer(buffer.moved(capacity * words)?),
                 Memory::Texture(texture) => {
-                    Memory::Texture(texture.resized(texture_size(source.layout, capacity))?)
+                    Memory::Texture(texture.moved(texture_size(source.layout, capacity))?)
                 }
             };
             self.slot.set(resource(source)?);
