@@ -128,11 +128,21 @@ impl Gpu {
         bytes: u64,
         record: impl FnOnce(&mut Recording) -> Result<(), E>,
     ) -> Result<(), E> {
+        self.edit_then(bytes, record, |_| ())
+    }
+
+    /// Makes an edit. If that succeeds, `then` gets the number of edits so far, before any submit can carry it.
+    pub(crate) fn edit_then<E: From<Error>>(
+        &self,
+        bytes: u64,
+        record: impl FnOnce(&mut Recording) -> Result<(), E>,
+        then: impl FnOnce(u64),
+    ) -> Result<(), E> {
         self.make_room(bytes)?;
         let mut queue = self.0.queue.lock();
         let result = record(queue.next_edit()?);
         self.0.edits.store(queue.edits, Ordering::Release);
-        result
+        result.map(|()| then(queue.edits))
     }
 
     /// Lends the Vulkan queue, which no other thread uses meanwhile. `work` must not call into this `Gpu`.
@@ -141,7 +151,7 @@ impl Gpu {
     }
 
     /// Keeps memory flat in a program that creates or edits a lot without submitting.
-    pub(crate) fn make_room(&self, bytes: u64) -> Result<()> {
+    fn make_room(&self, bytes: u64) -> Result<()> {
         self.require_alive()?;
         let mut queue = self.0.queue.lock();
         let full = queue.waiting_bytes > MOST_WAITING_BYTES;

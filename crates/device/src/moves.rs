@@ -4,7 +4,6 @@
 //! So the contents go back to the original for them, and then forward again.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use crate::{Gpu, Recording, Result};
 
@@ -70,14 +69,13 @@ impl Gpu {
     /// Makes an [`edit`](Self::edit) that copies an object into one that replaces it. What open
     /// commands write to the original gets there too, whichever is submitted first.
     pub fn move_contents(&self, bytes: u64, copy: impl Transfer) -> Result<()> {
-        self.make_room(bytes)?;
-        let mut queue = self.0.queue.lock();
-        let result = copy(queue.next_edit()?, Way::Forward);
-        self.0.edits.store(queue.edits, Ordering::Release);
-        let mut moves = self.0.moves.lock();
-        if result.is_ok() && moves.any_open() {
-            moves.moves.push((queue.edits, Arc::new(copy)));
-        }
-        result
+        let copy = Arc::new(copy);
+        let note = |edits| {
+            let mut moves = self.0.moves.lock();
+            if moves.any_open() {
+                moves.moves.push((edits, copy.clone()));
+            }
+        };
+        self.edit_then(bytes, |recording| copy(recording, Way::Forward), note)
     }
 }

@@ -10,7 +10,7 @@ use super::visibility::Visibility;
 use super::{forecast, statistics};
 use crate::programs::{BuiltIn, KernelKey};
 use crate::table::{Growing, address};
-use crate::tables::{Frame, feature, pass, uses};
+use crate::tables::{Frame, feature, flags, pass, uses};
 use crate::{Buffer, Camera, DebugView, Gpu, Result, Texture, ViewSettings};
 
 pub(super) struct Painter {
@@ -65,7 +65,7 @@ impl Painter {
             && recorder.frame.to_sun != glam::Vec3::ZERO;
         let shadows =
             recorder.scene.scene.light.shadows.filter(|_| settings.shadows && has_casters);
-        recorder.scene.uses |= if shadows.is_some() { uses::SHADOWS } else { 0 };
+        recorder.scene.uses |= flags(&[(uses::SHADOWS, shadows.is_some())]);
         let plan = recorder.scene.plan.serial;
         if self.foreseen.replace(plan) != Some(plan) {
             recorder.publish()?;
@@ -119,7 +119,7 @@ impl Painter {
         if chunks.is_empty() {
             // No pyramid is built, so there is none to test the transparent against.
             recorder.frame.flags &= !Frame::OCCLUSION;
-            recorder.frame.flags |= if recorder.backdrop.is_none() { Frame::NO_DEPTH } else { 0 };
+            recorder.frame.flags |= flags(&[(Frame::NO_DEPTH, recorder.backdrop.is_none())]);
             recorder.publish()?;
             shade(recorder, 0..0, 0, true)?;
         }
