@@ -15,10 +15,20 @@ use crate::common::TestResult;
 use crate::picture::*;
 use crate::studio::*;
 
-/// What the last quarter of a run may add to the second: some staging blocks on the GPU, and a
-/// late pipeline or two on the host.
-const GPU_SLACK: u64 = 3 << 20;
-const HOST_SLACK: u64 = 24 << 20;
+/// A way to count memory, and what the last quarter of a run may add to the second.
+struct Gauge {
+    name: &'static str,
+    read: fn(&Gpu) -> TestResult<u64>,
+    slack: u64,
+}
+
+/// The slack is some staging blocks.
+const ON_GPU: Gauge = Gauge { name: "GPU", read: |gpu| Ok(bytes_in_use(gpu)?), slack: 3 << 20 };
+const ALLOCATED: Gauge =
+    Gauge { name: "allocated", read: |_| Ok(allocated_bytes()), slack: 3 << 20 };
+/// This also sees what drivers map for themselves, but settles only in a long run: `malloc` keeps
+/// hundreds of megabytes that lavapipe's compiler has freed, and they become resident bit by bit.
+const RESIDENT: Gauge = Gauge { name: "resident", read: |_| Ok(resident_bytes()), slack: 24 << 20 };
 
 /// A part of a world that is streamed in and out.
 struct Region {
@@ -63,6 +73,19 @@ impl Region {
     }
 }
 
+/// The bytes that Rust, the driver and its layers hold from `malloc`, or zero without glibc.
+#[allow(unsafe_code, reason = "only the C library knows what the driver holds")]
+fn allocated_bytes() -> u64 {
+    std::cfg_select! {
+        all(target_os = "linux", target_env = "gnu") => {
+            // SAFETY: it takes no arguments, and locks each arena while it counts.
+            let heap = unsafe { libc::mallinfo2() };
+            (heap.uordblks + heap.hblkhd) as u64
+        }
+        _ => 0,
+    }
+}
+
 /// The bytes of this process that are in memory, or zero where the system has no such file.
 fn resident_bytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -70,14 +93,19 @@ fn resident_bytes() -> u64 {
     1024 * line.and_then(|it| it.split_whitespace().next()?.parse().ok()).unwrap_or(0)
 }
 
-fn soak(studio: &mut Studio, frames: usize, frames_per_region: usize) -> TestResult {
+fn soak(
+    studio: &mut Studio,
+    frames: usize,
+    frames_per_region: usize,
+    gauges: &[Gauge],
+) -> TestResult {
     let (random, mut in_flight) = (&mut Rng::with_seed(1), FramesInFlight::new(2));
     let mut regions: VecDeque<_> =
         (0..4).map(|_| Region::add(studio, random)).collect::<Result<_, _>>()?;
     // One batch lasts throughout, with clusters, while its instances come and go.
     let far = (0..5000).map(|it| Vec3::X * (100 + it) as f32);
     let lasting = studio.batch(ModelId::QUAD, &far.collect::<Vec<_>>())?;
-    let mut floors = [[u64::MAX; 2]; 4];
+    let mut floors = vec![[u64::MAX; 4]; gauges.len()];
     for frame in 0..frames {
         if frame % frames_per_region == 0 {
             regions.pop_front().expect("four are kept").remove(studio)?;
@@ -110,20 +138,22 @@ fn soak(studio: &mut Studio, frames: usize, frames_per_region: usize) -> TestRes
         if frame % 20 == 5 {
             assert!(covered(&studio.shoot()?) > 0);
             studio.gpu.finish()?;
-            let [on_gpu, on_host] = &mut floors[4 * frame / frames];
-            *on_gpu = bytes_in_use(&studio.gpu)?.min(*on_gpu);
-            *on_host = resident_bytes().min(*on_host);
+            for (gauge, floors) in gauges.iter().zip(&mut floors) {
+                let floor = &mut floors[4 * frame / frames];
+                *floor = (gauge.read)(&studio.gpu)?.min(*floor);
+            }
         }
     }
-    println!("the fewest bytes on the GPU and on the host, in each quarter: {floors:?}");
-    let [_, [gpu_before, host_before], _, [gpu_after, host_after]] = floors;
-    assert!(gpu_after <= gpu_before + GPU_SLACK && host_after <= host_before + HOST_SLACK);
+    for (Gauge { name, slack, .. }, floors) in gauges.iter().zip(floors) {
+        println!("the fewest {name} bytes in each quarter: {floors:?}");
+        assert!(floors[3] <= floors[1] + slack, "{name} memory grows");
+    }
     Ok(())
 }
 
 #[test]
 fn memory_is_flat_over_four_hundred_frames() -> TestResult {
-    alone(|| by_default(|studio| soak(studio, 400, 2)))
+    alone(|| by_default(|studio| soak(studio, 400, 2, &[ON_GPU, ALLOCATED])))
 }
 
 /// Without validation, since the layer 1.3.239 itself keeps over a kilobyte of each frame.
@@ -131,5 +161,6 @@ fn memory_is_flat_over_four_hundred_frames() -> TestResult {
 #[ignore = "takes minutes"]
 fn memory_is_flat_over_a_hundred_thousand_frames() -> TestResult {
     let options = GpuOptions { validation: false, ..GpuOptions::default() };
-    alone(|| soak(&mut Studio::new(&Gpu::with(&options)?)?, 100_000, 10))
+    let gauges = [ON_GPU, ALLOCATED, RESIDENT];
+    alone(|| soak(&mut Studio::new(&Gpu::with(&options)?)?, 100_000, 10, &gauges))
 }
