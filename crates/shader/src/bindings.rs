@@ -1,10 +1,12 @@
 use std::sync::Arc;
 
 use massdraw_device::Recording;
-use massdraw_memory::Format;
+use massdraw_memory::{BufferRange, Format};
+use smallvec::SmallVec;
 
 use crate::descriptors::Descriptor;
 use crate::interface::Block;
+use crate::uniform::Field;
 use crate::{Bind, Bound, DeclarationKind, Error, Interface, Resource, Result, Uniform};
 
 /// The values for one pipeline's buffers, textures, samplers and uniforms, set by name.
@@ -20,11 +22,39 @@ pub struct Bindings {
     resources: Vec<Option<Bound>>,
     /// One per declaration: the descriptor of a resource that is not in a slot, and so cannot change.
     fixed: Vec<Option<Descriptor>>,
+    values: Values,
+    /// The buffers whose addresses are in uniforms, each with the block and offset of its uniform.
+    addressed: SmallVec<[((Block, u32), BufferRange); 8]>,
+}
+
+/// The bytes of the uniforms.
+#[derive(Clone)]
+struct Values {
     /// One per declaration: the bytes of a uniform block, and empty otherwise.
     blocks: Vec<Vec<u8>>,
     push: Vec<u8>,
-    /// The buffers whose addresses are in uniforms, by the uniform's name.
-    addressed: Vec<(String, Resource)>,
+}
+
+impl Values {
+    fn set(&mut self, name: &str, places: &[(Block, Field)], value: impl Uniform) -> Result<()> {
+        let given = value.shape();
+        if let Some((_, field)) = places.iter().find(|(_, field)| !field.shape.accepts(given)) {
+            return Err(Error::WrongUniform { name: name.to_owned(), wanted: field.shape, given });
+        }
+        for (block, field) in places {
+            let bytes = match block {
+                Block::Push => &mut self.push,
+                Block::Declaration(index) => &mut self.blocks[*index],
+            };
+            let mut offsets = field.offsets.iter();
+            value.components(&mut |component| {
+                if let Some(&offset) = offsets.next() {
+                    bytes[offset as usize..][..component.len()].copy_from_slice(component);
+                }
+            });
+        }
+        Ok(())
+    }
 }
 
 impl Bindings {
@@ -39,9 +69,8 @@ impl Bindings {
             interface: interface.clone(),
             resources: vec![None; interface.declarations.len()],
             fixed: vec![None; interface.declarations.len()],
-            blocks: blocks.collect(),
-            push: vec![0; interface.push_size as usize],
-            addressed: Vec::new(),
+            values: Values { blocks: blocks.collect(), push: vec![0; interface.push_size as usize] },
+            addressed: SmallVec::new(),
         }
     }
 
@@ -59,32 +88,17 @@ impl Bindings {
                 self.interface.uniforms.keys().map(String::as_str),
             ));
         };
-        let given = value.shape();
-        if let Some((_, field)) = places.iter().find(|(_, field)| !field.shape.accepts(given)) {
-            return Err(Error::WrongUniform { name: name.to_owned(), wanted: field.shape, given });
-        }
-        for (block, field) in places {
-            let bytes = match block {
-                Block::Push => &mut self.push,
-                Block::Declaration(index) => &mut self.blocks[*index],
-            };
-            let mut offsets = field.offsets.iter();
-            value.components(&mut |component| {
-                if let Some(&offset) = offsets.next() {
-                    bytes[offset as usize..][..component.len()].copy_from_slice(component);
-                }
-            });
-        }
+        self.values.set(name, places, value)?;
         Ok(self)
     }
 
     /// Sets all push constants at once, from a struct with the shader's layout and no names looked up.
     pub fn set_push_constants<T: bytemuck::Pod>(&mut self, constants: &T) -> Result<&mut Self> {
-        let (shader, rust) = (self.push.len() as u32, size_of::<T>() as u32);
+        let (shader, rust) = (self.values.push.len() as u32, size_of::<T>() as u32);
         if shader != rust {
             return Err(Error::WrongStride { name: "push constants".to_owned(), shader, rust });
         }
-        self.push.copy_from_slice(bytemuck::bytes_of(constants));
+        self.values.push.copy_from_slice(bytemuck::bytes_of(constants));
         Ok(self)
     }
 
@@ -105,7 +119,7 @@ impl Bindings {
                 self.resources[index] = Some(bound);
                 Ok(self)
             }
-            None => self.bind_address(name, bound.with(Resource::clone)),
+            None => self.bind_address(name, bound.into_resource()),
         }
     }
 
@@ -130,21 +144,22 @@ impl Bindings {
 
     fn bind_address(&mut self, name: &str, resource: Resource) -> Result<&mut Self> {
         let Interface { uniforms, declarations, device, .. } = &*self.interface;
-        if !uniforms.get(name).is_some_and(|places| places[0].1.is_address) {
+        let Some(places) = uniforms.get(name).filter(|places| places[0].1.is_address) else {
             let addresses = uniforms.iter().filter(|(_, places)| places[0].1.is_address);
             let known =
                 declarations.iter().map(|it| it.name()).chain(addresses.map(|(it, _)| it.as_str()));
             return Err(Error::unknown("buffer, texture or sampler", name, known));
-        }
-        let Resource::Buffer { range, .. } = &resource else {
+        };
+        let Resource::Buffer { range, .. } = resource else {
             let (name, wanted) = (name.to_owned(), "a buffer".to_owned());
             return Err(Error::WrongResource { name, wanted, given: resource.describe() });
         };
         device.require_same(range.device())?;
-        self.set(name, range.address())?;
-        match self.addressed.iter_mut().find(|(known, _)| known == name) {
-            Some((_, held)) => *held = resource,
-            None => self.addressed.push((name.to_owned(), resource)),
+        self.values.set(name, places, range.address())?;
+        let place = (places[0].0, places[0].1.offsets[0]);
+        match self.addressed.iter_mut().find(|(known, _)| *known == place) {
+            Some((_, held)) => *held = range,
+            None => self.addressed.push((place, range)),
         }
         Ok(self)
     }
@@ -168,7 +183,7 @@ impl Bindings {
                 Ok(descriptor)
             }),
             (None, DeclarationKind::Uniforms(_)) => {
-                Ok(Descriptor::of_range(&massdraw_memory::stage(recording, &self.blocks[index])?))
+                Ok(Descriptor::of_range(&massdraw_memory::stage(recording, &self.values.blocks[index])?))
             }
             (None, _) => match implied_samplers[index] {
                 Some(implied) => implied.descriptor(&self.interface, &self.resources),
@@ -179,7 +194,7 @@ impl Bindings {
 
     /// The push constants. `recording` keeps the buffers whose addresses are among the uniforms.
     pub(crate) fn push_constants(&self, recording: &mut Recording) -> Result<&[u8]> {
-        self.addressed.iter().try_for_each(|(_, resource)| resource.keep_in(recording))?;
-        Ok(&self.push)
+        self.addressed.iter().try_for_each(|(_, range)| range.keep_in(recording))?;
+        Ok(&self.values.push)
     }
 }

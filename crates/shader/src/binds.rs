@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ash::vk;
 use massdraw_device::Recording;
+use smallvec::SmallVec;
 
 use crate::descriptors::Descriptor;
 use crate::{Bindings, Error, Pipeline, Result};
@@ -100,7 +101,7 @@ impl Binds {
                     Descriptor::Image(info) => write.image_info(std::slice::from_ref(info)),
                 }
             });
-        let (writes, push) = (writes.collect::<Vec<_>>(), &self.push[bind.push.clone()]);
+        let (writes, push) = (writes.collect::<SmallVec<[_; 16]>>(), &self.push[bind.push.clone()]);
         // SAFETY: each write matches its binding in the layout, and its resource is checked and kept.
         unsafe {
             if bind.is_new {

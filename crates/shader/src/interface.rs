@@ -1,8 +1,8 @@
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use ash::vk;
 use massdraw_device::Device;
+use rustc_hash::FxHashMap;
 
 use crate::implied_sampler::ImpliedSampler;
 use crate::uniform::{Field, fields};
@@ -17,7 +17,7 @@ pub struct Interface {
     pub(crate) shaders: Vec<Shader>,
     /// A declaration's index is its binding number in set 0.
     pub(crate) declarations: Vec<Declaration>,
-    pub(crate) uniforms: HashMap<String, Vec<(Block, Field)>>,
+    pub(crate) uniforms: FxHashMap<String, Vec<(Block, Field)>>,
     /// For each declaration that is a sampler, what its name says.
     pub(crate) implied_samplers: Vec<Option<ImpliedSampler>>,
     pub(crate) push_size: u32,
@@ -40,7 +40,7 @@ impl Interface {
             device: device.clone(),
             shaders: shaders.iter().map(|&shader| shader.clone()).collect(),
             declarations: Vec::new(),
-            uniforms: HashMap::new(),
+            uniforms: FxHashMap::default(),
             implied_samplers: Vec::new(),
             push_size: 0,
             stages: vk::ShaderStageFlags::empty(),

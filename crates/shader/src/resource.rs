@@ -65,6 +65,13 @@ impl Bound {
             Self::Live(slot) => work(&slot.0.read()),
         }
     }
+
+    pub(crate) fn into_resource(self) -> Resource {
+        match self {
+            Self::Fixed(resource) => resource,
+            live => live.with(Resource::clone),
+        }
+    }
 }
 
 /// A value that can be bound to a name in a shader.

@@ -119,26 +119,33 @@ impl Primitives {
         let scattering = [&constants.ranking()[..], &[few_tiles]].concat();
         let mut scatter = self.programs.call(program!("sort/scatter"), &scattering, extent)?;
 
-        let passes = key_bits.div_ceil(digit_bits);
-        for pass in 0..passes {
-            let run = |call: &mut Call, from: &Side, to: &Side, commands: &mut Commands| {
-                from.bind(call, "keys_in", "values_in")?;
-                to.bind(call, "keys_out", "values_out")?;
-                call.bind("table", &table)?.set("key_bits", key_bits)?;
-                call.set("shift", pass * digit_bits)?.dispatch(commands, &tiles)
-            };
-            // So that an odd number of passes also ends in the caller's buffers.
-            let copy = pass == 0 && passes % 2 == 1;
-            let mut count =
+        scatter.bind("table", &table)?.set("key_bits", key_bits)?;
+        let mut counter = |copy| -> Result<Call> {
+            let mut call =
                 self.programs.call(program!("sort/count"), &constants.counting(copy), extent)?;
-            run(&mut count, &from, &to, commands)?;
-            if copy {
+            call.bind("table", &table)?.set("key_bits", key_bits)?;
+            Ok(call)
+        };
+        let passes = key_bits.div_ceil(digit_bits);
+        // So that an odd number of passes also ends in the caller's buffers.
+        let mut copying = (passes % 2 == 1).then(|| counter(true)).transpose()?;
+        let mut count = counter(false)?;
+        for shift in (0..key_bits).step_by(digit_bits as usize) {
+            if let Some(mut count) = copying.take() {
+                from.bind(&mut count, "keys_in", "values_in")?;
+                to.bind(&mut count, "keys_out", "values_out")?;
+                count.dispatch(commands, &tiles)?;
                 std::mem::swap(&mut from, &mut to);
+            } else {
+                count.bind("keys_in", &from.keys)?.set("shift", shift)?;
+                count.dispatch(commands, &tiles)?;
             }
             if len > self.tuning.few_tiles * tile_size {
                 offsets.dispatch(commands, &Groups::at_least(digits))?;
             }
-            run(&mut scatter, &from, &to, commands)?;
+            from.bind(&mut scatter, "keys_in", "values_in")?;
+            to.bind(&mut scatter, "keys_out", "values_out")?;
+            scatter.set("shift", shift)?.dispatch(commands, &tiles)?;
             std::mem::swap(&mut from, &mut to);
         }
         Ok(())

@@ -4,13 +4,13 @@ mod built_in;
 mod keys;
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::thread::ScopedJoinHandle;
 
 use massdraw_compute::ComputePipeline;
 use massdraw_draw::{GraphicsDesc, GraphicsPipeline};
 use massdraw_shader::{Bindings, Resource, Shader, Slot};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::built_in::BuiltIn;
 pub(crate) use self::keys::{Constants, GraphicsKey, KernelKey};
@@ -72,8 +72,8 @@ impl Kernel<'_> {
 }
 
 pub(crate) struct Programs {
-    kernels: HashMap<(KernelKey, Constants), (ComputePipeline, Bindings)>,
-    graphics: HashMap<(GraphicsKey, Constants), Graphics>,
+    kernels: FxHashMap<(KernelKey, Constants), (ComputePipeline, Bindings)>,
+    graphics: FxHashMap<(GraphicsKey, Constants), Graphics>,
     inputs: Inputs,
     pub dispatches: u32,
 }
@@ -149,7 +149,7 @@ impl Programs {
             (std::array::from_fn(|_| slot()), std::array::from_fn(|_| slot()));
         let inputs =
             Inputs { gpu: gpu.clone(), frame: slot(), target: slot(), data_textures, atlases };
-        Self { kernels: HashMap::new(), graphics: HashMap::new(), inputs, dispatches: 0 }
+        Self { kernels: FxHashMap::default(), graphics: FxHashMap::default(), inputs, dispatches: 0 }
     }
 
     pub fn use_frame(&mut self, commands: &mut Commands, frame: &tables::Frame) -> Result<()> {
@@ -186,12 +186,12 @@ impl Programs {
         graphics: &[GraphicsKey],
         constants: Constants,
     ) -> Result<()> {
-        let kernels: HashSet<_> = kernels
+        let kernels: FxHashSet<_> = kernels
             .iter()
             .map(|&key| (key, constants.as_seen_by(key.program)))
             .filter(|key| !self.kernels.contains_key(key))
             .collect();
-        let graphics: HashSet<_> = graphics
+        let graphics: FxHashSet<_> = graphics
             .iter()
             .map(|&key| (key, constants.as_seen_by(key.fragment)))
             .filter(|key| !self.graphics.contains_key(key))
@@ -245,7 +245,7 @@ impl Programs {
 
 fn gather<K: Eq + Hash, V>(
     threads: Vec<(K, ScopedJoinHandle<'_, Result<V>>)>,
-    made: &mut HashMap<K, V>,
+    made: &mut FxHashMap<K, V>,
 ) -> Result<()> {
     for (key, thread) in threads {
         made.insert(key, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);

@@ -140,7 +140,7 @@ impl BatchEntry {
 
     /// Notes a write from the CPU. Up to an instance per cluster, refitting is the cheaper way to follow.
     pub fn note_edit(&mut self, range: Range<usize>) {
-        self.note_change();
+        *self.changes.get_mut() += 1;
         let (len, edited) = (self.source().len as usize, self.edited.get_mut());
         if range.end <= len && edited.len() + range.len() <= len / tables::CLUSTER as usize {
             edited.extend(range.start as u32..range.end as u32);

@@ -197,12 +197,17 @@ impl Scene {
         Ok(id)
     }
 
+    /// Each edit comes through here, and `ok_or` would make and drop an error every time.
+    #[inline]
     pub(super) fn entry(&self, batch: BatchId) -> Result<&BatchEntry> {
-        self.batches.get(&batch).ok_or(Error::UnknownBatch)
+        let Some(entry) = self.batches.get(&batch) else { return Err(Error::UnknownBatch) };
+        Ok(entry)
     }
 
+    #[inline]
     pub(super) fn entry_mut(&mut self, batch: BatchId) -> Result<&mut BatchEntry> {
         self.revision += 1;
-        self.batches.get_mut(&batch).ok_or(Error::UnknownBatch)
+        let Some(entry) = self.batches.get_mut(&batch) else { return Err(Error::UnknownBatch) };
+        Ok(entry)
     }
 }

@@ -6,7 +6,7 @@ use super::batch::Contents;
 use super::named::Bounds;
 use super::slots::Slots;
 use super::store::Store;
-use crate::{Batch, Error, Found, Handle, Instance, Result, Scene};
+use crate::{Batch, Error, Found, Handle, Instance, Order, Result, Scene};
 
 /// An edit of up to this many instances can wait for others.
 const SMALL: usize = 64;
@@ -25,7 +25,10 @@ impl Scene {
             let added = self.extend(batch, &[instance])?;
             return self.handle(batch, added.start);
         };
-        self.replan();
+        // Only a 2D order makes the plan count reuses.
+        if self.batch(batch)?.order != Order::ByDepth {
+            self.replan();
+        }
         if self.stored(batch)?.1.is_worn() {
             self.upload_waiting()?;
             self.stored_mut(batch)?.1.renumber()?;
@@ -57,7 +60,7 @@ impl Scene {
     pub fn handle<T>(&self, batch: Batch<T>, index: usize) -> Result<Handle<T>> {
         let (store, slots) = self.stored(batch)?;
         check_range(store, index, 1)?;
-        let generation = slots.generation(index as u32).ok_or(Error::StaleHandle)?;
+        let Some(generation) = slots.generation(index as u32) else { return Err(Error::StaleHandle) };
         Ok(Handle { batch, index: index as u32, generation })
     }
 
@@ -139,7 +142,7 @@ impl Scene {
         let (_, slots) = self.stored_mut(batch)?;
         edit(slots);
         let state = slots.state(index);
-        self.edits_of(batch.id).states.add(index, 1)[0] = state;
+        self.waiting.get_mut().edits_of(batch.id).states.add(index, 1)[0] = state;
         self.instance_bytes += 4;
         Ok(())
     }
@@ -151,25 +154,28 @@ impl Scene {
         make: impl Fn(usize) -> T + Sync,
     ) -> Result<()> {
         self.make_room_to_wait(batch.id)?;
-        self.entry_mut(batch.id)?.note_edit(range.clone());
-        let (store, _) = self.stored(batch)?;
+        self.revision += 1;
+        let Some(entry) = self.batches.get_mut(&batch.id) else { return Err(Error::UnknownBatch) };
+        entry.note_edit(range.clone());
+        let Contents::Stored(store, _) = &entry.contents else { return Err(NOT_STORED) };
         let named = store.named.bounds();
         // A kernel can read the batch at any time, so then nothing may wait.
-        let bytes = if range.len() <= SMALL && !store.slot.is_shared() {
+        let (bytes, now_named) = if range.len() <= SMALL && !store.slot.is_shared() {
             let (words, mut bounds) = (store.source.stride_words() as usize, Bounds::EMPTY);
-            let patches = &mut self.edits_of(batch.id).instances;
+            let patches = &mut self.waiting.get_mut().edits_of(batch.id).instances;
             for index in range.clone() {
                 let (instance, target) = (make(index), patches.add(index as u32, words));
                 let instance = bytemuck::bytes_of(&instance);
                 bytemuck::cast_slice_mut(target)[..instance.len()].copy_from_slice(instance);
                 bounds.include(&T::LAYOUT, instance);
             }
-            self.stored(batch)?.0.named.widen(bounds);
-            Ok((4 * words * range.len()) as u64)
+            store.named.widen(bounds);
+            (Ok((4 * words * range.len()) as u64), store.named.bounds())
         } else {
-            self.upload_waiting().and_then(|()| store.fill(range, make))
+            let (store, _) = self.stored(batch)?;
+            (self.upload_waiting().and_then(|()| store.fill(range, make)), store.named.bounds())
         };
-        if self.stored(batch)?.0.named.bounds() != named {
+        if now_named != named {
             self.replan();
         }
         self.instance_bytes += bytes?;

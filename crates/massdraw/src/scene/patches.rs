@@ -10,8 +10,8 @@ use crate::{Buffer, Format, Result};
 /// Each element has the same number of words.
 #[derive(Default)]
 pub(super) struct Patches {
-    /// Each one's index, and its place in `words`.
-    order: Vec<[u32; 2]>,
+    /// Each one's index, above its place in `words`.
+    order: Vec<u64>,
     words: Vec<u32>,
 }
 
@@ -19,7 +19,7 @@ impl Patches {
     /// The zeroed words of element `index`, to fill in.
     pub fn add(&mut self, index: u32, words: usize) -> &mut [u32] {
         let start = self.words.len();
-        self.order.push([index, start as u32]);
+        self.order.push(u64::from(index) << 32 | start as u64);
         self.words.resize(start + words, 0);
         &mut self.words[start..]
     }
@@ -38,13 +38,12 @@ impl Patcher {
     pub fn apply(&mut self, patches: &mut Patches, target: &Memory) -> Result<()> {
         let Patches { order, words } = patches;
         let Some(stride) = words.len().checked_div(order.len()) else { return Ok(()) };
-        order.sort_unstable_by_key(|&[index, start]| u64::from(index) << 32 | u64::from(start));
-        let newest = || order.chunk_by(|a, b| a[0] == b[0]).map(|same| same[same.len() - 1]);
+        order.sort_unstable();
+        let newest = || order.chunk_by(|a, b| a >> 32 == b >> 32).map(|same| same[same.len() - 1]);
         let mut source = Vec::with_capacity(words.len() + order.len());
-        newest()
-            .for_each(|[_, start]| source.extend_from_slice(&words[start as usize..][..stride]));
+        newest().for_each(|it| source.extend_from_slice(&words[it as u32 as usize..][..stride]));
         let count = source.len() / stride;
-        source.extend(newest().map(|[index, _]| index));
+        source.extend(newest().map(|it| (it >> 32) as u32));
 
         let (gpu, program, known, words_per_thread) = match target {
             Memory::Buffer(it) => (it.gpu(), BuiltIn::PatchBuffer, &mut self.0[0], 1),

@@ -21,11 +21,13 @@ pub(super) struct Edits {
     pub states: Patches,
 }
 
-impl Scene {
-    pub(super) fn edits_of(&mut self, batch: BatchId) -> &mut Edits {
-        self.waiting.get_mut().batches.entry(batch).or_default()
+impl Waiting {
+    pub fn edits_of(&mut self, batch: BatchId) -> &mut Edits {
+        self.batches.entry(batch).or_default()
     }
+}
 
+impl Scene {
     /// Makes sure that edits of a batch can be added to what waits, so that they cannot fail halfway.
     pub(super) fn make_room_to_wait(&mut self, batch: BatchId) -> Result<()> {
         self.gpu.require_alive()?;
