@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
+
 use super::distance::Reference;
 use super::simplify::{Method, Simplifier};
 use super::{Lod, WORTHWHILE, meshes, triangle_count};
@@ -36,6 +38,14 @@ impl<'a> Level<'a> {
     fn new(parts: Cow<'a, [Part]>, error: f32) -> Self {
         Self { parts, error, simplifier: OnceLock::new(), reference: OnceLock::new() }
     }
+
+    fn simplifier(&self, model: &Model) -> &Simplifier {
+        self.simplifier.get_or_init(|| Simplifier::new(&self.parts, &model.materials))
+    }
+
+    fn reference(&self) -> Option<&Reference> {
+        self.reference.get_or_init(|| Reference::new(&meshes(&self.parts), &[])).as_ref()
+    }
 }
 
 impl<'a> Chain<'a> {
@@ -45,17 +55,37 @@ impl<'a> Chain<'a> {
         let steps = (full / FEWEST_TRIANGLES).max(1).ilog2().min(limits::LODS as u32);
         let ratio = (full as f64 / FEWEST_TRIANGLES as f64).powf(1.0 / f64::from(steps));
         let mut chain = Self { model, levels: vec![Level::new(Cow::from(&model.parts), 0.0)] };
-        for steps_left in (0..steps as i32).rev() {
+        let aim = |steps_left| (FEWEST_TRIANGLES as f64 * ratio.powi(steps_left)) as usize;
+        let aims = Vec::from_iter((0..steps as i32).rev().map(aim));
+        let mut ahead = chain.made_ahead(&aims).into_iter();
+        for aim in aims {
             let half = triangle_count(&chain.coarsest_with(0).parts) / 2;
-            let target = half.min((FEWEST_TRIANGLES as f64 * ratio.powi(steps_left)) as usize);
+            let target = half.min(aim);
             if target < FEWEST_TRIANGLES * 2 / 3 {
                 break;
             }
-            let level = chain.simplified(target, half.min(target * 5 / 3));
+            let fits = |level: &Level| triangle_count(&level.parts) <= half;
+            let ready = ahead.next().filter(|it| target == aim && it.as_ref().is_none_or(fits));
+            let level =
+                ready.unwrap_or_else(|| chain.simplified(target, half.min(most_for(target))));
             chain.levels.extend(level);
         }
         let lod = |level: Level| Lod { error: level.error, parts: level.parts.into_owned() };
         chain.levels.into_iter().skip(1).map(lod).collect()
+    }
+
+    /// The first levels take most of the time. They come from the full model however the others turn
+    /// out, so they are made side by side.
+    fn made_ahead(&self, aims: &[usize]) -> Vec<Option<Level<'a>>> {
+        let from_full =
+            |&aim: &usize| aim > CONTEST_TRIANGLES && aim * SOURCE_RATIO > most_for(aims[0]);
+        let (aims, full) = (&aims[..aims.partition_point(from_full)], &self.levels[0]);
+        if aims.len() < 2 {
+            return Vec::new();
+        }
+        // Made first, since a worker that is making one may take up a job that waits for it.
+        rayon::join(|| full.simplifier(self.model), || full.reference());
+        aims.par_iter().map(|&aim| self.simplified(aim, most_for(aim))).collect()
     }
 
     fn coarsest_with(&self, triangles: usize) -> &Level<'a> {
@@ -84,10 +114,8 @@ impl<'a> Chain<'a> {
             if best.is_some() && target > CONTEST_TRIANGLES {
                 break;
             }
-            let new = || Simplifier::new(&source.parts, &self.model.materials);
-            let simplify = || source.simplifier.get_or_init(new).run(&source.parts, method, target);
-            let new = || Reference::new(&meshes(&finer.parts), &[]);
-            let prepare = || finer.reference.get_or_init(new).as_ref();
+            let simplify = || source.simplifier(self.model).run(&source.parts, method, target);
+            let prepare = || finer.reference();
             let (simplified, reference) = if target > CONTEST_TRIANGLES {
                 rayon::join(simplify, prepare)
             } else {
@@ -112,6 +140,11 @@ impl<'a> Chain<'a> {
         }
         best
     }
+}
+
+/// The most triangles that a level which aims for `target` may have.
+fn most_for(target: usize) -> usize {
+    target * 5 / 3
 }
 
 /// The most that a change of shading adds to an error. At this size of pixel a triangle covers about
