@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use super::distance::Reference;
+use super::silhouette::Silhouettes;
 use super::simplify::{Method, Simplifier};
 use super::{Lod, WORTHWHILE, meshes, triangle_count};
 use crate::{Model, Part, limits};
@@ -19,6 +20,8 @@ const SOURCE_RATIO: usize = 16;
 const SOURCE_RATIOS: [usize; 4] = [64, SOURCE_RATIO, 4, 2];
 /// Up to this size a level is cheap to make, and the methods differ most, so all are tried.
 const CONTEST_TRIANGLES: usize = 256;
+/// In a contest, a level that keeps less than this share of the silhouettes is handicapped.
+const FAIR_COVER: f32 = 0.7;
 
 pub(super) struct Chain<'a> {
     model: &'a Model,
@@ -32,11 +35,18 @@ struct Level<'a> {
     error: f32,
     simplifier: OnceLock<Simplifier>,
     reference: OnceLock<Option<Reference>>,
+    silhouettes: OnceLock<Silhouettes>,
 }
 
 impl<'a> Level<'a> {
     fn new(parts: Cow<'a, [Part]>, error: f32) -> Self {
-        Self { parts, error, simplifier: OnceLock::new(), reference: OnceLock::new() }
+        Self {
+            parts,
+            error,
+            simplifier: OnceLock::new(),
+            reference: OnceLock::new(),
+            silhouettes: OnceLock::new(),
+        }
     }
 
     fn simplifier(&self, model: &Model) -> &Simplifier {
@@ -45,6 +55,12 @@ impl<'a> Level<'a> {
 
     fn reference(&self) -> Option<&Reference> {
         self.reference.get_or_init(|| Reference::new(&meshes(&self.parts), &[])).as_ref()
+    }
+
+    /// By how much the error of `parts` is multiplied when it is compared with a rival's.
+    fn handicap(&self, parts: &[Part]) -> f32 {
+        let silhouettes = self.silhouettes.get_or_init(|| Silhouettes::new(&meshes(&self.parts)));
+        (FAIR_COVER / silhouettes.cover(&meshes(parts))).clamp(1.0, 4.0).powi(2)
     }
 }
 
@@ -107,7 +123,7 @@ impl<'a> Chain<'a> {
         sources.dedup_by(|a, b| std::ptr::eq(*a, *b));
         let methods = [Method::KeepSeams, Method::CrossSeams, Method::Sloppy];
         let finer = self.coarsest_with(target.max(CONTEST_TRIANGLES) * SOURCE_RATIO);
-        let mut best: Option<Level> = None;
+        let (mut best, mut best_score) = (None::<Level>, f32::INFINITY);
         for (source, method) in
             sources.into_iter().flat_map(|it| methods.map(|method| (it, method)))
         {
@@ -122,7 +138,8 @@ impl<'a> Chain<'a> {
                 (simplify(), prepare())
             };
             let ((parts, estimate), reference) = simplified.zip(reference)?;
-            let to_beat = best.as_ref().map_or(f32::INFINITY, |best| best.error / WORTHWHILE);
+            let handicap = if target > CONTEST_TRIANGLES { 1.0 } else { finer.handicap(&parts) };
+            let to_beat = best_score / WORTHWHILE / handicap;
             let shading = (source.error + estimate).min(shading_limit(&parts));
             let is_repeat = best.as_ref().is_some_and(|best| meshes(&best.parts) == meshes(&parts));
             if !(1..=most).contains(&triangle_count(&parts)) || shading >= to_beat || is_repeat {
@@ -136,6 +153,7 @@ impl<'a> Chain<'a> {
             }
             if distance < wanted.end {
                 best = Some(Level::new(parts.into(), finer.error + distance));
+                best_score = (finer.error + distance) * handicap;
             }
         }
         best

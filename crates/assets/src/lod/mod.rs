@@ -1,9 +1,11 @@
 //! Levels of detail.
 
 mod chain;
+mod charts;
 mod distance;
 mod lanes;
 mod nearest;
+mod silhouette;
 mod simplify;
 mod whole;
 

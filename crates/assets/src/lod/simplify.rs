@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, SimplifyVertex};
 
+use super::charts::Charts;
 use super::whole::Whole;
 use crate::{MaterialData, Part};
 
@@ -29,6 +30,7 @@ pub(super) struct Simplifier {
     /// Whether each attribute differs between any two vertices. The others would only cost time.
     varies: [bool; ATTRIBUTES],
     seams: Vec<SimplifyVertex>,
+    charts: Charts,
     uv_area: f32,
     is_crowded: bool,
 }
@@ -62,7 +64,8 @@ impl Simplifier {
         let uv_area = uv_areas.sum::<f64>() as f32;
         let places = mesh.places();
         let (seams, is_crowded) = (seams(&whole, &places), mesh.is_crowded(&places));
-        Self { whole, attributes, varies, seams, uv_area, is_crowded }
+        let charts = Charts::new(&whole, &places);
+        Self { whole, attributes, varies, seams, charts, uv_area, is_crowded }
     }
 
     /// Aims for `target` triangles. Also returns `meshopt`'s estimate of the error in model units,
@@ -111,7 +114,8 @@ impl Simplifier {
                 Some(&mut error),
             )
         };
-        Some((self.whole.split(&indices, parts), error))
+        let looks = self.charts.looks(&self.whole, &indices);
+        Some((self.whole.split(&indices, &looks, parts), error))
     }
 }
 
@@ -124,7 +128,7 @@ fn skin_code(joints: [u16; 4], weights: Vec4) -> Vec3 {
 }
 
 /// Marks the vertices that share a position with one of another part, or of other UVs or joints.
-fn seams(Whole { mesh, owners }: &Whole, places: &[u32]) -> Vec<SimplifyVertex> {
+fn seams(Whole { mesh, owners, .. }: &Whole, places: &[u32]) -> Vec<SimplifyVertex> {
     let chart = |vertex| {
         (
             owners[vertex],

@@ -99,7 +99,7 @@ impl Mesh {
 }
 
 /// Zero for a triangle of no area.
-fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
+pub(crate) fn face_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
     (b - a).as_dvec3().cross((c - a).as_dvec3()).normalize_or_zero().as_vec3()
 }
 

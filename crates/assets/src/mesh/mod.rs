@@ -8,7 +8,7 @@ mod unwrap;
 
 use glam::{DMat3, Mat3, Mat4, Vec2, Vec3, Vec4};
 
-pub(crate) use self::edit::gather;
+pub(crate) use self::edit::{face_normal, gather};
 pub use self::meshlets::Meshlet;
 pub use self::optimise::MeshReport;
 use crate::error::{Result, ensure};

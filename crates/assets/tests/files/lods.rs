@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use glam::{DVec3, Mat4, Vec3, Vec4, vec3};
+use glam::{DVec3, Mat4, Vec2, Vec3, Vec4, vec3};
 use massdraw_assets::{Lod, Mesh, Model, Part};
 use serde_json::json;
 
@@ -248,4 +248,32 @@ fn a_huge_fan_is_kept_as_it_is() {
     assert!(
         model.lods.is_empty() && triangles(mesh).eq(triangles(&Mesh::new(&positions, &indices)))
     );
+}
+
+#[test]
+fn no_triangle_sweeps_across_a_palette_or_is_lit_from_elsewhere() {
+    let mut beads = Mesh::default();
+    for (bead, cell) in scattered(&Mesh::sphere(6), 30).into_iter().zip(0..) {
+        beads.indices.extend(bead.indices.iter().map(|it| it + beads.positions.len() as u32));
+        beads.uvs.extend(bead.uvs.iter().map(|_| Vec2::splat(cell as f32 / 30.0)));
+        beads.positions.extend(bead.positions);
+        beads.normals.extend(bead.normals);
+    }
+    for Part { mesh, .. } in checked_chain(model_of([beads])).lods.iter().flat_map(|it| &it.parts) {
+        for (corners, face) in mesh.indices.chunks(3).zip(area_vectors(mesh)) {
+            for corner in corners.iter().map(|&it| it as usize) {
+                assert_eq!(mesh.uvs[corner], mesh.uvs[corners[0] as usize]);
+                assert!(mesh.normals[corner].dot(face) >= 0.49 * face.length());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_leafs_own_normals_stay() {
+    let mut leaves = scattered(&Mesh::quad(), 200);
+    leaves.iter_mut().for_each(|leaf| leaf.normals.fill(Vec3::Y));
+    for part in checked_chain(model_of(leaves)).lods.iter().flat_map(|lod| &lod.parts) {
+        assert!(part.mesh.normals.iter().all(|&normal| normal == Vec3::Y));
+    }
 }

@@ -63,6 +63,21 @@ fn suzanne_is_a_dozen_triangles_at_three_pixels() {
 }
 
 #[test]
+fn a_house_keeps_its_walls() {
+    let Some(models) = models() else { return };
+    let mut model = Model::load(models.join("KenneyCity/building-small-a.glb")).unwrap();
+    model.optimise();
+    model.generate_lods();
+    let size = model.bounds().map(|(least, greatest)| greatest - least).unwrap();
+    for lod in &model.lods {
+        let faces = lod.parts.iter().flat_map(|part| area_vectors(&part.mesh));
+        let walls: f32 = faces.map(|face| face.x.abs() + face.z.abs()).sum();
+        let share = walls / (2.0 * size.y * (size.x + size.z));
+        assert!(share > 0.5, "{share} of the box's sides");
+    }
+}
+
+#[test]
 fn a_file_brings_its_own_levels() {
     let Some(models) = models() else { return };
     let model = Model::load(models.join("MsftLod/msft-lod.gltf")).unwrap();
