@@ -200,3 +200,29 @@ fn tangled_polygons_give_valid_meshes() {
         assert!(mesh(&format!("{vertices}f 1 2 3\nf{face}")).indices.len() >= 3);
     }
 }
+
+/// A long file is read in pieces, side by side.
+#[test]
+fn a_long_file_carries_indices_materials_colours_and_line_numbers_through() {
+    const FACES: usize = 30_000;
+    let mut text = String::new();
+    for face in 0..FACES {
+        let color = if face == FACES / 2 { "0 1 0" } else { "" };
+        text += if face == FACES / 3 { "usemtl late\r\n" } else { "\r\n" };
+        text +=
+            &format!("v {face} \\\r\n0 0\r\nv {face} \\ \r\n1 0 {color}\r\nf -2 \\\r\n-1 \\\r\n");
+        text += &format!("{}\r\n", 2 * FACES + 1);
+    }
+    text += "v 0 0 1\r\n";
+    let model = load(&text).unwrap();
+    assert_eq!(model.materials[1].name, "late");
+    assert_eq!(triangle_count(&model.parts[..1]), FACES / 3);
+    let expected = (0..FACES).map(|x| [Vec3::X * x as f32, Vec3::X * x as f32 + Vec3::Y, Vec3::Z]);
+    assert!(model.parts.iter().flat_map(|part| triangles(&part.mesh)).eq(expected));
+    let Mesh { positions, colors, .. } = &model.parts[1].mesh;
+    let painted = positions.iter().zip(colors).filter(|(_, color)| **color != Vec4::ONE);
+    assert!(painted.map(|(at, _)| *at).eq([Vec3::new((FACES / 2) as f32, 1.0, 0.0)]));
+
+    let line = format!("line {}", 8 * FACES + 2);
+    assert_error(load(&format!("{text}v x\r\n{text}v y\r\n")), &[&line, "`x`"]);
+}

@@ -2,9 +2,12 @@
 //!
 //! They are read here, not by `tobj`, which would need a tidied copy and take three times as long.
 
-use glam::{Vec2, Vec3};
+use std::collections::BTreeSet;
 
-use super::statements::{Statement, statements};
+use glam::{Vec2, Vec3};
+use rayon::prelude::*;
+
+use super::statements::{Piece, Statement};
 use super::{Builder, polygon};
 use crate::error::{Error, Result, ensure};
 use crate::limits::{self, Budget};
@@ -14,6 +17,8 @@ use crate::{Mesh, srgb};
 /// In the order of a corner's `v/vt/vn`.
 const LISTS: [&str; 3] = ["v", "vt", "vn"];
 const ABSENT: u32 = u32::MAX;
+/// Read between two checks of the limit on triangles.
+const PIECES_IN_A_ROUND: usize = 64;
 
 /// An index from 0 into each of the [`LISTS`], or [`ABSENT`].
 type Corner = [u32; 3];
@@ -35,38 +40,106 @@ struct Run {
     faces: Vec<u32>,
 }
 
-/// Each run of faces, with its material's name.
-pub(super) fn read(text: &str, builder: &mut Builder) -> Result<Vec<(Option<String>, Mesh)>> {
-    // A face may name a vertex that comes after it.
-    let mut totals = [0; 3];
-    for statement in statements(text) {
-        let list = LISTS.iter().position(|&list| list == statement.keyword);
-        list.into_iter().for_each(|list| totals[list] += 1);
+impl Run {
+    fn takes(&self, material: &Option<String>, corner: &Corner) -> bool {
+        self.material == *material && attributes(&self.corners[0]) == attributes(corner)
     }
-    limits::check(totals[0], limits::VERTICES, "vertices")?;
-
-    let triangles = Budget::new(limits::TRIANGLES, "triangles");
-    let mut reader =
-        Reader { lists: Lists::default(), totals, runs: Vec::new(), material: None, triangles };
-    for statement in statements(text) {
-        reader.read(&statement, builder).map_err(|error| statement.locate(error))?;
-    }
-    let Reader { mut lists, runs, .. } = reader;
-    lists.decode_colors();
-    runs.into_iter().map(|run| Ok((run.material.clone(), lists.mesh_of(&run)?))).collect()
 }
 
-struct Reader {
-    lists: Lists,
-    /// The lengths that the lists will have.
-    totals: [usize; 3],
-    runs: Vec<Run>,
+fn attributes(corner: &Corner) -> [bool; 3] {
+    corner.map(|index| index != ABSENT)
+}
+
+/// Each run of faces, with its material's name.
+pub(super) fn read(pieces: &[Piece], builder: &mut Builder) -> Result<Vec<(Option<String>, Mesh)>> {
+    let surveys: Vec<_> = pieces.par_iter().map(State::after).collect();
+    let mut end = State::default();
+    let advance = |next: State| {
+        let lengths = [0, 1, 2].map(|list| end.lengths[list] + next.lengths[list]);
+        let material = next.material.or_else(|| end.material.clone());
+        std::mem::replace(&mut end, State { lengths, material })
+    };
+    let starts = Vec::from_iter(pieces.iter().zip(surveys.into_iter().map(advance)));
+    // A face may name a vertex that comes after it.
+    let totals = end.lengths;
+    limits::check(totals[0], limits::VERTICES, "vertices")?;
+
+    let (mut lists, mut runs) = (Lists::default(), Vec::<Run>::new());
+    let mut triangles = Budget::new(limits::TRIANGLES, "triangles");
+    for round in starts.chunks(PIECES_IN_A_ROUND) {
+        let read = |(piece, start): &(&Piece, State)| Reader::of(piece, start.clone(), totals);
+        for reader in round.par_iter().map(read).collect::<Vec<_>>() {
+            let reader = reader?;
+            reader.ignored.into_iter().for_each(|feature| builder.ignore(feature));
+            lists.append(reader.lists);
+            for run in reader.runs {
+                triangles.spend(run.corners.len() - 2 * run.faces.len())?;
+                match runs.last_mut().filter(|last| last.takes(&run.material, &run.corners[0])) {
+                    Some(last) => {
+                        last.corners.extend(run.corners);
+                        last.faces.extend(run.faces);
+                    }
+                    None => runs.push(run),
+                }
+            }
+        }
+    }
+    lists.decode_colors();
+    let meshes: Vec<_> = runs.par_iter().map(|run| lists.mesh_of(run)).collect();
+    runs.into_iter().zip(meshes).map(|(run, mesh)| Ok((run.material, mesh?))).collect()
+}
+
+/// What earlier statements leave for later ones.
+#[derive(Clone, Default)]
+struct State {
+    /// Of the [`LISTS`].
+    lengths: [usize; 3],
     material: Option<String>,
-    triangles: Budget,
+}
+
+impl State {
+    /// As if `piece` were the first.
+    fn after(piece: &Piece) -> Self {
+        let mut state = Self::default();
+        piece.statements().for_each(|statement| state.note(&statement));
+        state
+    }
+
+    fn note(&mut self, statement: &Statement) {
+        if let Some(list) = LISTS.iter().position(|&list| list == statement.keyword) {
+            self.lengths[list] += 1;
+        } else if statement.keyword == "usemtl" {
+            self.material = Some(statement.name());
+        }
+    }
+}
+
+/// Reads one piece.
+#[derive(Default)]
+struct Reader {
+    state: State,
+    /// The lengths that the whole file's lists will have.
+    totals: [usize; 3],
+    lists: Lists,
+    runs: Vec<Run>,
+    ignored: BTreeSet<&'static str>,
 }
 
 impl Reader {
-    fn read(&mut self, statement: &Statement, builder: &mut Builder) -> Result<()> {
+    fn of(piece: &Piece, state: State, totals: [usize; 3]) -> Result<Self> {
+        let mut reader = Self { state, totals, ..Self::default() };
+        for statement in piece.statements() {
+            reader.state.note(&statement);
+            reader.read(&statement).map_err(|error| statement.locate(error))?;
+        }
+        Ok(reader)
+    }
+
+    fn ignore(&mut self, feature: &'static str) {
+        self.ignored.insert(feature);
+    }
+
+    fn read(&mut self, statement: &Statement) -> Result<()> {
         match statement.keyword {
             "v" => {
                 let (values, count) = numbers(statement, 3)?;
@@ -77,7 +150,7 @@ impl Reader {
                     self.lists.colors.push(Vec3::from_slice(&values[3..]));
                 }
                 if count == 7 {
-                    builder.ignore("vertex alpha");
+                    self.ignore("vertex alpha");
                 }
             }
             "vt" => {
@@ -88,21 +161,19 @@ impl Reader {
             "vn" => self.lists.normals.push(Vec3::from_slice(&numbers(statement, 3)?.0)),
             "f" => match statement.values().take(3).count() {
                 0 => return Err(Error::invalid("a face has no corners")),
-                1 => builder.ignore("points"),
-                2 => builder.ignore("lines"),
+                1 => self.ignore("points"),
+                2 => self.ignore("lines"),
                 _ => self.face(statement)?,
             },
-            "p" => builder.ignore("points"),
-            "l" => builder.ignore("lines"),
-            "usemtl" => self.material = Some(statement.name()),
-            "curv" | "curv2" | "surf" => builder.ignore("free-form curves and surfaces"),
+            "p" => self.ignore("points"),
+            "l" => self.ignore("lines"),
+            "curv" | "curv2" | "surf" => self.ignore("free-form curves and surfaces"),
             _ => {}
         }
         Ok(())
     }
 
     fn face(&mut self, statement: &Statement) -> Result<()> {
-        let attributes = |corner: &Corner| corner.map(|index| index != ABSENT);
         let corners = statement.values().take(limits::TRIANGLES + 3).map(|word| self.corner(word));
         let corners = corners.collect::<Result<Vec<_>>>()?;
         let first = attributes(&corners[0]);
@@ -110,24 +181,18 @@ impl Reader {
             corners.iter().all(|corner| attributes(corner) == first),
             "only some corners have a UV or a normal"
         );
-        self.triangles.spend(corners.len() - 2)?;
-        let (count, last) = (corners.len() as u32, self.runs.last_mut());
-        match last
-            .filter(|run| run.material == self.material && attributes(&run.corners[0]) == first)
-        {
+        let (count, material) = (corners.len() as u32, &self.state.material);
+        match self.runs.last_mut().filter(|run| run.takes(material, &corners[0])) {
             Some(run) => {
                 run.corners.extend(corners);
                 run.faces.push(count);
             }
-            None => {
-                self.runs.push(Run { material: self.material.clone(), corners, faces: vec![count] })
-            }
+            None => self.runs.push(Run { material: material.clone(), corners, faces: vec![count] }),
         }
         Ok(())
     }
 
     fn corner(&self, text: &str) -> Result<Corner> {
-        let so_far = [self.lists.positions.len(), self.lists.uvs.len(), self.lists.normals.len()];
         let mut corner = [ABSENT; 3];
         for (list, word) in text.splitn(3, ['/']).enumerate().filter(|(_, word)| !word.is_empty()) {
             let index: isize = word
@@ -137,7 +202,7 @@ impl Reader {
             if list > 0 && self.totals[list] == 0 {
                 continue;
             }
-            let length = if index < 0 { so_far[list] } else { self.totals[list] };
+            let length = if index < 0 { self.state.lengths[list] } else { self.totals[list] };
             ensure!(
                 (1..=length).contains(&index.unsigned_abs()),
                 "index {index} is out of range for {length} `{}` lines",
@@ -162,6 +227,16 @@ fn numbers(statement: &Statement, least: usize) -> Result<([f32; 7], usize)> {
 }
 
 impl Lists {
+    fn append(&mut self, later: Self) {
+        if !later.colors.is_empty() {
+            self.colors.resize(self.positions.len(), Vec3::INFINITY);
+            self.colors.extend(later.colors);
+        }
+        self.positions.extend(later.positions);
+        self.uvs.extend(later.uvs);
+        self.normals.extend(later.normals);
+    }
+
     /// Makes them linear, from either 0 to 1 or 0 to 255. A position without one is white.
     fn decode_colors(&mut self) {
         if self.colors.is_empty() {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use glam::Mat4;
 
+use self::statements::Piece;
 use super::Model;
 use crate::error::Result;
 use crate::{MaterialData, file};
@@ -20,10 +21,10 @@ type Builder = super::builder::Builder<Option<String>, PathBuf>;
 
 pub(super) fn load(path: &Path) -> Result<Model> {
     let mut builder = Builder::new();
-    let text = statements::join_continued_lines(&file::text(&file::read(path)?));
-    let libraries = mtl::Libraries::read(path, &text, &mut builder)?;
+    let pieces = Piece::all_of(&file::text(&file::read(path)?));
+    let libraries = mtl::Libraries::read(path, &pieces, &mut builder)?;
 
-    for (name, mesh) in geometry::read(&text, &mut builder)? {
+    for (name, mesh) in geometry::read(&pieces, &mut builder)? {
         let material = builder.material(name.clone(), |builder| match &name {
             Some(name) => libraries.material(name, builder),
             None => Ok(MaterialData::default()),

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
+use rayon::prelude::*;
 
 use super::Builder;
-use super::statements::{join_continued_lines, statements};
+use super::statements::Piece;
 use super::texture_map::TextureMap;
 use super::tidied::Tidied;
 use crate::error::{Error, Result, in_file};
@@ -21,10 +22,13 @@ const UNREAD: &str = "unread:";
 pub(super) struct Libraries(HashMap<String, (PathBuf, tobj::Material)>);
 
 impl Libraries {
-    /// Reads the libraries that the `mtllib` statements in `text` name.
-    pub(super) fn read(obj: &Path, text: &str, builder: &mut Builder) -> Result<Self> {
+    /// Reads the libraries that the `mtllib` statements in `pieces` name.
+    pub(super) fn read(obj: &Path, pieces: &[Piece], builder: &mut Builder) -> Result<Self> {
         let (mut libraries, mut seen) = (Self::default(), HashSet::new());
-        let lists = statements(text).filter(|statement| statement.keyword == "mtllib");
+        let names_any = |piece: &&Piece| piece.statements().any(|it| it.keyword == "mtllib");
+        let naming: Vec<_> = pieces.par_iter().filter(names_any).collect();
+        let lists =
+            naming.into_iter().flat_map(Piece::statements).filter(|it| it.keyword == "mtllib");
         let mut budget = Budget::new(limits::LIBRARIES, "material libraries");
         let mut names = HashSet::new();
         for name in lists.flat_map(|it| library_names(it.rest)).filter(|&name| names.insert(name)) {
@@ -61,7 +65,7 @@ fn library_names(list: &str) -> Vec<&str> {
 
 fn parse(text: &str) -> Result<Vec<tobj::Material>> {
     let mut tidied = Tidied::default();
-    for statement in statements(&join_continued_lines(text)) {
+    for statement in Piece::all_of(text).iter().flat_map(Piece::statements) {
         let values = statement.values();
         match (statement.keyword.to_ascii_lowercase().as_str(), values.clone().count()) {
             ("newmtl", _) => tidied.push(&statement, "newmtl", [statement.name().as_str()]),
