@@ -4,10 +4,9 @@
 //! moves has no clusters, and gets them back by itself once it has come to rest. A few edits from
 //! the CPU only refit the clusters that they touch.
 
-use std::collections::HashMap;
-
 use gpgpu::primitives::Count;
 use massdraw_device::Ticket;
+use rustc_hash::FxHashMap;
 
 use super::batch::{BatchEntry, Contents};
 use super::{Plan, Ready};
@@ -56,7 +55,7 @@ struct State {
 }
 
 #[derive(Default)]
-pub(super) struct Clusters(HashMap<BatchId, State>);
+pub(super) struct Clusters(FxHashMap<BatchId, State>);
 
 impl Clusters {
     pub fn built(&self, batch: BatchId) -> Option<&Built> {

@@ -60,7 +60,9 @@ impl Scene {
     pub fn handle<T>(&self, batch: Batch<T>, index: usize) -> Result<Handle<T>> {
         let (store, slots) = self.stored(batch)?;
         check_range(store, index, 1)?;
-        let Some(generation) = slots.generation(index as u32) else { return Err(Error::StaleHandle) };
+        let Some(generation) = slots.generation(index as u32) else {
+            return Err(Error::StaleHandle);
+        };
         Ok(Handle { batch, index: index as u32, generation })
     }
 

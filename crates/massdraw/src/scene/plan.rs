@@ -1,12 +1,12 @@
 //! Works out, when a scene's structure changes, all that a frame needs to know about it. A frame
 //! then costs the CPU the same however many batches, models and materials there are.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use massdraw_memory::BufferRange;
+use rustc_hash::FxHashMap;
 
 use super::batch::BatchEntry;
 use super::chunks::{Chunk, Chunker};
@@ -108,7 +108,7 @@ impl Scene {
         let mut plan = Plan { serial: SERIALS.fetch_add(1, Ordering::Relaxed), ..Plan::default() };
         let material_rows = self.group_materials(&mut plan);
         // Batches are often alike, and one that can name anything is costly to work out.
-        let mut known = HashMap::new();
+        let mut known = FxHashMap::default();
         let (mut opaque, mut buffers, mut created) = (Vec::new(), Vec::new(), 0u32);
         let mut rows = std::mem::take(&mut prepared.spare_spans);
         rows.clear();

@@ -1,12 +1,12 @@
 //! Brings a scene's tables up to date, and lends a view all that it needs to record a frame.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use gpgpu::primitives::Primitives;
 use massdraw_device::Ticket;
 use parking_lot::MutexGuard;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clusters::Clusters;
 use super::plan::Plan;
@@ -24,7 +24,7 @@ pub(super) struct Prepared {
     pub models: Table<tables::Model>,
     pub materials: Table<tables::Material>,
     pub clusters: Clusters,
-    copies: HashMap<BatchId, Copy>,
+    copies: FxHashMap<BatchId, Copy>,
     pub users: Readers,
     programs: Programs,
     primitives: Primitives,
@@ -46,7 +46,7 @@ impl Prepared {
             models: Table::new(gpu)?,
             materials: Table::new(gpu)?,
             clusters: Clusters::default(),
-            copies: HashMap::new(),
+            copies: FxHashMap::default(),
             users: Readers::default(),
             programs: Programs::new(gpu),
             primitives: Primitives::new(gpu)?,
@@ -69,7 +69,7 @@ impl Prepared {
 
     pub fn forget_all_but(&mut self, plan: &Plan) {
         self.copies.retain(|batch, _| plan.copied.binary_search(batch).is_ok());
-        let clusterable: HashSet<_> =
+        let clusterable: FxHashSet<_> =
             plan.clusterable.iter().map(|&member| plan.members[member].id).collect();
         self.clusters.retain(|batch| clusterable.contains(&batch));
     }

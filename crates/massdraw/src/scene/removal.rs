@@ -1,6 +1,8 @@
 //! Removing models, materials and textures, none of which may go while something uses it.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atlas::Texels;
 use super::geometry::Holdings;
@@ -33,10 +35,10 @@ enum Retired {
 
 #[derive(Default)]
 pub(super) struct Usage {
-    held: HashMap<User, Vec<Asset>>,
-    users: HashMap<Asset, usize>,
+    held: FxHashMap<User, Vec<Asset>>,
+    users: FxHashMap<Asset, usize>,
     /// What the scene added by itself, which goes with its last user.
-    imported: HashSet<Asset>,
+    imported: FxHashSet<Asset>,
     /// The batch whose settings were lent last, and may have changed since they were counted.
     lent: Option<BatchId>,
     /// Memory that can be used again once the commands that may draw from it are no longer open.
