@@ -37,6 +37,6 @@ void main() {
     if (!all(lessThanEqual(abs(offset), reach)) || !(sumAbs(reach) < 1e30)) return;
     if (radius > 0.0 ? touchesSphere(offset, axes, radius + margin) : touchesBox(offset, axes, halfSize, margin)) {
         uint place = atomicAdd(MutableWords(query.results).at[0], 1);
-        if (place < query.count) query.results.at[1 + place] = THREAD_NUMBER;
+        if (place < query.room) query.results.at[1 + place] = THREAD_NUMBER;
     }
 }

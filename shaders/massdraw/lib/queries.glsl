@@ -13,8 +13,9 @@ layout(push_constant, scalar) uniform Push {
     Keys results;
     Floats inputs;
     uint batches;
-    // The room for instances that touch, or the number of rays.
-    uint count;
+    // For instances that touch.
+    uint room;
+    uint rays;
     uint rays_per_group;
 } query;
 

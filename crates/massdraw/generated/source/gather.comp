@@ -4,13 +4,14 @@
 // space-filling curve, and after a sort by those, BOUND finds each cluster's box. REFIT does
 // that again for the cluster of each instance in `keys`, with a group for each.
 #include "lib/culling.glsl"
+#include "lib/group_box.glsl"
 
 layout(local_size_x = CLUSTER) in;
 
 const uint MEASURE = 0, ENCODE = 1, BOUND = 2, REFIT = 3;
 
 layout(push_constant, scalar) uniform Push {
-    // Maxima that start at zero, as sortable bits: of minus the low corner, then of the high one.
+    // The box around the batch, in the form of `groupBox`.
     MutableWords extremes;
     MutableWords keys;
     MutableWords clustered;
@@ -22,13 +23,14 @@ layout(push_constant, scalar) uniform Push {
     uint step;
 };
 
-// As `extremes`, then the draw distance.
-shared uint most[7];
+// The greatest draw distance, as sortable bits.
+shared uint furthest;
 
 // Halves the longest side again and again, so a flat world spends no bits on its height.
 uint curveKey(vec3 point) {
-    vec3 low = -vec3(fromSortable(extremes.at[0]), fromSortable(extremes.at[1]), fromSortable(extremes.at[2]));
-    vec3 size = vec3(fromSortable(extremes.at[3]), fromSortable(extremes.at[4]), fromSortable(extremes.at[5])) - low;
+    vec3 low, high;
+    cornersOf(uint[](extremes.at[0], extremes.at[1], extremes.at[2], extremes.at[3], extremes.at[4], extremes.at[5]), low, high);
+    vec3 size = high - low;
     point -= low;
     uint key = 0;
     for (uint bit = 0; bit < 32; bit++) {
@@ -46,7 +48,8 @@ void main() {
     if (GROUP_NUMBER >= groups) return;
     uint cluster = step == REFIT ? homes.at[keys.at[GROUP_NUMBER]] : GROUP_NUMBER;
     uint local = gl_LocalInvocationID.x, place = cluster * CLUSTER + local;
-    if (local < 7) most[local] = 0;
+    clearGroupBox();
+    if (local == 0) furthest = 0;
     barrier();
 
     if (place < span.batch_len) {
@@ -69,21 +72,20 @@ void main() {
             keys.at[place] = finite ? curveKey(center) : NONE;
             clustered.at[place] = place;
         } else if (finite) {
-            for (uint axis = 0; axis < 3; axis++) {
-                atomicMax(most[axis], sortable(reach[axis] - center[axis]));
-                atomicMax(most[3 + axis], sortable(reach[axis] + center[axis]));
-            }
-            atomicMax(most[6], sortable((frame.models + instance.model).draw_distance));
+            widenGroupBox(center, reach);
+            atomicMax(furthest, sortable((frame.models + instance.model).draw_distance));
         }
     }
     barrier();
 
-    if (step == MEASURE && local < 6) atomicMax(extremes.at[local], most[local]);
+    if (step == MEASURE && local < 6) atomicMax(extremes.at[local], groupBox[local]);
     if (step >= BOUND && local == 0) {
         // A cluster with nothing finite in it gets NaN, which is culled.
         Box box = boxes + cluster;
-        box.low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
-        box.high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
-        box.draw_distance = fromSortable(most[6]);
+        vec3 low, high;
+        cornersOf(groupBox, low, high);
+        box.low = low;
+        box.high = high;
+        box.draw_distance = fromSortable(furthest);
     }
 }

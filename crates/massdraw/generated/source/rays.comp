@@ -4,6 +4,7 @@
 // means a miss.
 #define WALKS_TRIANGLES
 #include "lib/queries.glsl"
+#include "lib/group_box.glsl"
 
 vec3 origin, direction;
 float reach;
@@ -42,15 +43,13 @@ bool meetsSphere(uint ray, vec3 center, float radius) {
     return distance(offset, direction * clamp(dot(offset, direction), 0.0, reach)) <= radius + 1e-6 * sumAbs(offset);
 }
 
-// The box around the group's instances, as maxima of sortable bits: of minus the low corner, then of the high one.
-shared uint most[6];
-// The rays that come near it.
+// The rays that come near the box around the group's instances.
 shared uint nearRays[gl_WorkGroupSize.x];
 shared uint nearCount;
 
 void main() {
     uint local = gl_LocalInvocationID.x, slot = slotAt(THREAD_NUMBER);
-    if (local < 6) most[local] = 0;
+    clearGroupBox();
     if (local == 0) nearCount = 0;
     barrier();
 
@@ -64,21 +63,15 @@ void main() {
         radius = length(abs(axes[0]) + abs(axes[1]) + abs(axes[2]));
         present = sumAbs(center) + radius < 1e18;
     }
-    for (uint axis = 0; present && axis < 3; axis++) {
-        uint low = subgroupMax(sortable(radius - center[axis])), high = subgroupMax(sortable(radius + center[axis]));
-        if (subgroupElect()) {
-            atomicMax(most[axis], low);
-            atomicMax(most[3 + axis], high);
-        }
-    }
+    if (present) widenGroupBox(center, vec3(radius));
     barrier();
 
     // With no instances the box is NaN, which no ray meets.
-    vec3 low = -vec3(fromSortable(most[0]), fromSortable(most[1]), fromSortable(most[2]));
-    vec3 high = vec3(fromSortable(most[3]), fromSortable(most[4]), fromSortable(most[5]));
+    vec3 low, high;
+    cornersOf(groupBox, low, high);
     float around = 0.5 * distance(low, high) + 1e-6 * (sumAbs(low) + sumAbs(high));
     uint ray = gl_WorkGroupID.z * query.rays_per_group + local;
-    if (local < query.rays_per_group && ray < query.count && meetsSphere(ray, 0.5 * (low + high), around)) nearRays[atomicAdd(nearCount, 1)] = ray;
+    if (local < query.rays_per_group && ray < query.rays && meetsSphere(ray, 0.5 * (low + high), around)) nearRays[atomicAdd(nearCount, 1)] = ray;
     barrier();
 
     // In each round, every thread brings the next ray that meets its instance.

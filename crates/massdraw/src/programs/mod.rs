@@ -149,7 +149,12 @@ impl Programs {
             (std::array::from_fn(|_| slot()), std::array::from_fn(|_| slot()));
         let inputs =
             Inputs { gpu: gpu.clone(), frame: slot(), target: slot(), data_textures, atlases };
-        Self { kernels: FxHashMap::default(), graphics: FxHashMap::default(), inputs, dispatches: 0 }
+        Self {
+            kernels: FxHashMap::default(),
+            graphics: FxHashMap::default(),
+            inputs,
+            dispatches: 0,
+        }
     }
 
     pub fn use_frame(&mut self, commands: &mut Commands, frame: &tables::Frame) -> Result<()> {

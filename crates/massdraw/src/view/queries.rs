@@ -8,7 +8,7 @@ use massdraw_device::AdapterKind;
 use super::answers::{Found, Hit, Pending, Ray, Touching, Volume};
 use super::recorder::Recorder;
 use crate::error::{require, within_limit};
-use crate::programs::BuiltIn;
+use crate::programs::{BuiltIn, Kernel};
 use crate::scene::{Plan, Ready};
 use crate::table::address;
 use crate::tables::{Frame, feature};
@@ -105,7 +105,8 @@ impl View {
             let ranks = self.painter.ranks.address(commands)?;
             for frame in (Frame { ranks, ..placed }).for_each_half(commands.gpu()) {
                 scene.set_frame(commands, &frame)?;
-                run(&mut scene, commands, BuiltIn::Pick, &[x as f32, y as f32, 0.0], &key, 1)?;
+                let (slots, inputs) = (scene.plan.slots, [x as f32, y as f32, 0.0]);
+                query(&mut scene, commands, BuiltIn::Pick, &inputs, &key)?.run(commands, slots)?;
             }
         }
         let roll = roll.clone();
@@ -140,9 +141,13 @@ impl View {
         }
         let ((mut scene, frame), nearest) =
             (self.prepare_query(commands, scene)?, Buffer::zeroed(commands.gpu(), rays.len())?);
+        let (slots, rays) = (scene.plan.slots, rays.len() as u32);
+        let rays_per_group = rays_per_group(commands.gpu(), slots, rays);
         for frame in frame.for_each_half(commands.gpu()) {
             scene.set_frame(commands, &frame)?;
-            run(&mut scene, commands, BuiltIn::Rays, &inputs, &nearest, rays.len() as u32)?;
+            let kernel = query(&mut scene, commands, BuiltIn::Rays, &inputs, &nearest)?;
+            kernel.bindings.set("rays", rays)?.set("rays_per_group", rays_per_group)?;
+            kernel.run_deep(commands, slots, rays.div_ceil(rays_per_group))?;
         }
         let roll = Roll::of(&scene);
         let hit = move |word: &u64| {
@@ -173,8 +178,11 @@ impl View {
         )?;
         let (mut scene, frame) = self.prepare_query(commands, scene)?;
         scene.set_frame(commands, &frame)?;
-        let list = Buffer::zeroed(commands.gpu(), 1 + room.min(scene.plan.slots as usize))?;
-        run(&mut scene, commands, BuiltIn::Touching, &inputs, &list, list.len() as u32 - 1)?;
+        let (slots, room) = (scene.plan.slots, room.min(scene.plan.slots as usize));
+        let list = Buffer::zeroed(commands.gpu(), 1 + room)?;
+        let kernel = query(&mut scene, commands, BuiltIn::Touching, &inputs, &list)?;
+        kernel.bindings.set("room", room as u32)?;
+        kernel.run(commands, slots)?;
         let roll = Roll::of(&scene);
         Pending::new(commands, &list, move |words| {
             let (total, mut slots) = (words[0] as usize, words[1..].to_vec());
@@ -209,30 +217,23 @@ impl View {
     }
 }
 
-/// Runs a thread per slot. `count` is the number of rays, or else the room for results.
-fn run(
-    scene: &mut Ready<'_>,
+/// A query's kernel, which takes a thread per slot.
+fn query<'a>(
+    scene: &'a mut Ready<'_>,
     commands: &mut Commands,
     program: BuiltIn,
     inputs: &[f32],
     results: &Buffer<u64>,
-    count: u32,
-) -> Result<()> {
-    let (slots, batches) = (scene.plan.slots, scene.plan.members.len() as u32);
-    let rays = if program == BuiltIn::Rays { count } else { 1 };
-    let rays_per_group = rays_per_group(commands.gpu(), slots, rays);
+) -> Result<Kernel<'a>> {
+    let batches = scene.plan.members.len() as u32;
     let inputs = Buffer::from_slice(commands.gpu(), inputs)?;
     let kernel = scene.kernel(program)?;
     kernel
         .bindings
         .set("inputs", address(commands, &inputs)?)?
-        .set("results", address(commands, results)?)?;
-    kernel
-        .bindings
-        .set("batches", batches)?
-        .set("count", count)?
-        .set("rays_per_group", rays_per_group)?;
-    kernel.run_deep(commands, slots, rays.div_ceil(rays_per_group))
+        .set("results", address(commands, results)?)?
+        .set("batches", batches)?;
+    Ok(kernel)
 }
 
 /// Rays share the loading of a group's instances, once there are groups enough to fill the GPU.
