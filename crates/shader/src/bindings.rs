@@ -69,7 +69,10 @@ impl Bindings {
             interface: interface.clone(),
             resources: vec![None; interface.declarations.len()],
             fixed: vec![None; interface.declarations.len()],
-            values: Values { blocks: blocks.collect(), push: vec![0; interface.push_size as usize] },
+            values: Values {
+                blocks: blocks.collect(),
+                push: vec![0; interface.push_size as usize],
+            },
             addressed: SmallVec::new(),
         }
     }
@@ -182,9 +185,9 @@ impl Bindings {
                 }
                 Ok(descriptor)
             }),
-            (None, DeclarationKind::Uniforms(_)) => {
-                Ok(Descriptor::of_range(&massdraw_memory::stage(recording, &self.values.blocks[index])?))
-            }
+            (None, DeclarationKind::Uniforms(_)) => Ok(Descriptor::of_range(
+                &massdraw_memory::stage(recording, &self.values.blocks[index])?,
+            )),
             (None, _) => match implied_samplers[index] {
                 Some(implied) => implied.descriptor(&self.interface, &self.resources),
                 None => Err(Error::Unset(declarations[index].name().to_owned())),

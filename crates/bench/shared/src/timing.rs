@@ -20,12 +20,12 @@ pub fn by_wall_clock<E>(round: impl FnOnce() -> Result<Instant, E>) -> Result<Sa
     Ok(Sample { whole: start.elapsed(), cpu })
 }
 
-/// Warms up for `least` rounds and 0.2 s. Then times ten rounds and 0.4 s, or `least` and a second.
-/// Neither takes more than 300 rounds.
+/// Warms up for `least` rounds and 0.2 s. Then times ten rounds and 0.4 s, or `least` and a second,
+/// but at most 300 rounds.
 pub fn rounds<E>(least: usize, mut round: impl FnMut() -> Result<Sample, E>) -> Result<Row, E> {
     let mut phase = |is_enough: &dyn Fn(usize, f64) -> bool| {
         let (start, mut samples) = (Instant::now(), vec![round()?]);
-        while samples.len() < 300 && !is_enough(samples.len(), start.elapsed().as_secs_f64()) {
+        while !is_enough(samples.len(), start.elapsed().as_secs_f64()) {
             samples.push(round()?);
         }
         Ok(samples)
@@ -33,7 +33,7 @@ pub fn rounds<E>(least: usize, mut round: impl FnMut() -> Result<Sample, E>) -> 
     let first = phase(&|done, seconds| done >= least && seconds >= 0.2)?[0].whole;
     let before = process::cpu_time();
     let samples = phase(&|done, seconds| {
-        (done >= 10 && seconds >= 0.4) || (done >= least && seconds >= 1.0)
+        done >= 300 || (done >= 10 && seconds >= 0.4) || (done >= least && seconds >= 1.0)
     })?;
     let mut row = summary(&samples, first);
     if let Some((before, after)) = before.zip(process::cpu_time()) {
