@@ -129,7 +129,7 @@ impl Primitives {
         let passes = key_bits.div_ceil(digit_bits);
         // So that an odd number of passes also ends in the caller's buffers.
         let mut copying = (passes % 2 == 1).then(|| counter(true)).transpose()?;
-        let mut count = counter(false)?;
+        let mut counting = None;
         for shift in (0..key_bits).step_by(digit_bits as usize) {
             if let Some(mut count) = copying.take() {
                 from.bind(&mut count, "keys_in", "values_in")?;
@@ -137,6 +137,10 @@ impl Primitives {
                 count.dispatch(commands, &tiles)?;
                 std::mem::swap(&mut from, &mut to);
             } else {
+                let count = match &mut counting {
+                    Some(count) => count,
+                    None => counting.insert(counter(false)?),
+                };
                 count.bind("keys_in", &from.keys)?.set("shift", shift)?;
                 count.dispatch(commands, &tiles)?;
             }
