@@ -79,8 +79,8 @@ fn allocated_bytes() -> u64 {
     std::cfg_select! {
         all(target_os = "linux", target_env = "gnu") => {
             // SAFETY: it takes no arguments, and locks each arena while it counts.
-            let heap = unsafe { libc::mallinfo2() };
-            (heap.uordblks + heap.hblkhd) as u64
+            let heap = unsafe { libc::mallinfo() };
+            u64::from(heap.uordblks as u32) + u64::from(heap.hblkhd as u32)
         }
         _ => 0,
     }
