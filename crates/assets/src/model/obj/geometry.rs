@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::statements::{Piece, Statement};
-use super::{Builder, polygon};
+use super::{Builder, Material, polygon};
 use crate::error::{Error, Result, ensure};
 use crate::limits::{self, Budget};
 use crate::mesh::gather;
@@ -34,14 +34,14 @@ struct Lists {
 
 /// Faces in a row that share a material and have the same attributes.
 struct Run {
-    material: Option<String>,
+    material: Material,
     corners: Vec<Corner>,
     /// The number of corners of each face.
     faces: Vec<u32>,
 }
 
 impl Run {
-    fn takes(&self, material: &Option<String>, corner: &Corner) -> bool {
+    fn takes(&self, material: &Material, corner: &Corner) -> bool {
         self.material == *material && attributes(&self.corners[0]) == attributes(corner)
     }
 }
@@ -51,7 +51,7 @@ fn attributes(corner: &Corner) -> [bool; 3] {
 }
 
 /// Each run of faces, with its material's name.
-pub(super) fn read(pieces: &[Piece], builder: &mut Builder) -> Result<Vec<(Option<String>, Mesh)>> {
+pub(super) fn read(pieces: &[Piece], builder: &mut Builder) -> Result<Vec<(Material, Mesh)>> {
     let surveys: Vec<_> = pieces.par_iter().map(State::after).collect();
     let mut end = State::default();
     let advance = |next: State| {
@@ -70,10 +70,10 @@ pub(super) fn read(pieces: &[Piece], builder: &mut Builder) -> Result<Vec<(Optio
         let read = |(piece, start): &(&Piece, State)| Reader::of(piece, start.clone(), totals);
         for reader in round.par_iter().map(read).collect::<Vec<_>>() {
             let reader = reader?;
+            triangles.spend(reader.triangles)?;
             reader.ignored.into_iter().for_each(|feature| builder.ignore(feature));
             lists.append(reader.lists);
             for run in reader.runs {
-                triangles.spend(run.corners.len() - 2 * run.faces.len())?;
                 match runs.last_mut().filter(|last| last.takes(&run.material, &run.corners[0])) {
                     Some(last) => {
                         last.corners.extend(run.corners);
@@ -94,7 +94,7 @@ pub(super) fn read(pieces: &[Piece], builder: &mut Builder) -> Result<Vec<(Optio
 struct State {
     /// Of the [`LISTS`].
     lengths: [usize; 3],
-    material: Option<String>,
+    material: Material,
 }
 
 impl State {
@@ -109,7 +109,7 @@ impl State {
         if let Some(list) = LISTS.iter().position(|&list| list == statement.keyword) {
             self.lengths[list] += 1;
         } else if statement.keyword == "usemtl" {
-            self.material = Some(statement.name());
+            self.material = Some(statement.name().into());
         }
     }
 }
@@ -122,6 +122,7 @@ struct Reader {
     totals: [usize; 3],
     lists: Lists,
     runs: Vec<Run>,
+    triangles: usize,
     ignored: BTreeSet<&'static str>,
 }
 
@@ -181,6 +182,8 @@ impl Reader {
             corners.iter().all(|corner| attributes(corner) == first),
             "only some corners have a UV or a normal"
         );
+        self.triangles += corners.len() - 2;
+        limits::check(self.triangles, limits::TRIANGLES, "triangles")?;
         let (count, material) = (corners.len() as u32, &self.state.material);
         match self.runs.last_mut().filter(|run| run.takes(material, &corners[0])) {
             Some(run) => {

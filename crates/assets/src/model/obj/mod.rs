@@ -8,6 +8,7 @@ mod texture_map;
 mod tidied;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Mat4;
 
@@ -16,8 +17,10 @@ use super::Model;
 use crate::error::Result;
 use crate::{MaterialData, file};
 
+/// The name that `usemtl` gave, if any.
+type Material = Option<Arc<str>>;
 /// Materials are known by name, and images by path.
-type Builder = super::builder::Builder<Option<String>, PathBuf>;
+type Builder = super::builder::Builder<Material, PathBuf>;
 
 pub(super) fn load(path: &Path) -> Result<Model> {
     let mut builder = Builder::new();
