@@ -9,6 +9,7 @@ use glam::Vec3A;
 
 use super::nearest::Surface;
 use super::whole::Whole;
+use crate::{Mesh, bounds};
 
 /// Where a triangle is compared with the surface that it stands for, as the weights of its corners.
 const SAMPLES: [[f32; 3]; 4] = [[2.0, 2.0, 2.0], [4.0, 1.0, 1.0], [1.0, 4.0, 1.0], [1.0, 1.0, 4.0]];
@@ -47,23 +48,21 @@ impl Charts {
     /// the one that most of it lies on.
     pub(super) fn looks(&self, whole: &Whole, indices: &[u32]) -> Vec<u32> {
         let chart = |vertex: u32| self.0[vertex as usize];
-        let position = |vertex: u32| Vec3A::from(whole.mesh.positions[vertex as usize]);
-        let original = LazyCell::new(|| Original::new(whole.mesh.indices.as_chunks().0, position));
+        let original = LazyCell::new(|| Original::new(&whole.mesh));
         let looks = indices.as_chunks::<3>().0.iter().flat_map(|&corners| {
-            if corners.iter().all(|&it| chart(it) == chart(corners[0])) {
+            let [a, b, c] = corners;
+            if chart(a) == chart(b) && chart(b) == chart(c) {
                 return corners;
             }
-            let [a, b, c] = corners.map(position);
-            let normal = (b - a).cross(c - a);
-            let lift = LIFT * normal.length().sqrt() * normal.normalize_or_zero();
-            let under =
-                SAMPLES.map(|[u, v, w]| original.nearest((u * a + v * b + w * c) / 6.0 + lift));
-            let votes =
-                |one: &[u32; 3]| under.iter().filter(|it| chart(it[0]) == chart(one[0])).count();
+            let under = original.under(corners);
+            let votes = |one: &[u32; 3]| {
+                under.iter().flatten().filter(|it| chart(it[0]) == chart(one[0])).count()
+            };
+            let by_corners = if chart(b) == chart(c) { [b, c, c] } else { [a; 3] };
             // The last wins a tie, which is then the middle.
-            let donor = under.into_iter().rev().max_by_key(votes).expect("there are samples");
+            let donor = under.into_iter().flatten().rev().max_by_key(votes).unwrap_or(by_corners);
             corners.map(|corner| {
-                let distance = |it: u32| position(it).distance_squared(position(corner));
+                let distance = |it| original.position(it).distance(original.position(corner));
                 let nearest =
                     donor.into_iter().min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
                 nearest.filter(|&it| chart(it) != chart(corner)).unwrap_or(corner)
@@ -83,20 +82,40 @@ fn root(parents: &mut [u32], mut member: u32) -> u32 {
 
 /// The triangles before simplification.
 struct Original {
+    /// Scaled into a unit box, where products cannot overflow.
+    positions: Vec<Vec3A>,
     surface: Surface,
     /// A surface reorders its triangles, so their vertices are found by the bits of their corners.
     vertices: HashMap<[[u32; 3]; 3], [u32; 3]>,
 }
 
 impl Original {
-    fn new(triangles: &[[u32; 3]], position: impl Fn(u32) -> Vec3A) -> Self {
-        let corners = Vec::from_iter(triangles.iter().map(|it| it.map(&position)));
+    fn new(mesh: &Mesh) -> Self {
+        let (low, high) = bounds(mesh.positions.iter().copied()).unwrap_or_default();
+        let size = (high - low).max_element().max(f32::MIN_POSITIVE);
+        let positions = Vec::from_iter(mesh.positions.iter().map(|it| ((it - low) / size).into()));
+        let triangles: &[[u32; 3]] = mesh.indices.as_chunks().0;
+        let corners =
+            Vec::from_iter(triangles.iter().map(|it| it.map(|it| positions[it as usize])));
         let vertices = corners.iter().map(bits).zip(triangles.iter().copied()).collect();
-        Self { surface: Surface::new(corners), vertices }
+        Self { positions, surface: Surface::new(corners), vertices }
     }
 
-    fn nearest(&self, point: Vec3A) -> [u32; 3] {
-        self.vertices[&bits(self.surface.nearest(point, self.surface.any(), 0.0).0.triangle)]
+    fn position(&self, vertex: u32) -> Vec3A {
+        self.positions[vertex as usize]
+    }
+
+    /// What lies at each of the [`SAMPLES`] of a new triangle, unless it faces the other way, as the
+    /// inside of a cup does.
+    fn under(&self, corners: [u32; 3]) -> [Option<[u32; 3]>; SAMPLES.len()] {
+        let normal = |[a, b, c]: [Vec3A; 3]| (b - a).cross(c - a);
+        let [a, b, c] = corners.map(|it| self.position(it));
+        let outward = normal([a, b, c]);
+        let lift = LIFT * outward.length().sqrt() * outward.normalize_or_zero();
+        SAMPLES.map(|[u, v, w]| {
+            let found = self.surface.near((u * a + v * b + w * c) / 6.0 + lift);
+            (normal(*found).dot(outward) > 0.0).then(|| self.vertices[&bits(found)])
+        })
     }
 }
 

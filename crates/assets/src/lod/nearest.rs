@@ -9,6 +9,8 @@ use super::lanes::{Triangle, Vectors, distances};
 const LEAF_TRIANGLES: usize = 4;
 /// A shorter run is not worth handing to another thread.
 const PARALLEL_TRIANGLES: usize = 1 << 14;
+/// The nodes that a rough search opens. Among long slivers an exact one may open them all.
+const ROUGH_STEPS: usize = 128;
 
 /// The least and the greatest corner.
 type Bounds = [Vec3A; 2];
@@ -53,6 +55,13 @@ impl Surface {
         Found { triangle: &self.triangles[0], leaf: 1 << self.depth }
     }
 
+    /// The nearest triangle that a short search finds.
+    pub(super) fn near(&self, point: Vec3A) -> &Triangle {
+        let mut search = Search { steps: ROUGH_STEPS, ..Search::new(self, point, self.any()) };
+        search.tree(1, 0.0);
+        search.best.triangle
+    }
+
     /// The nearest triangle and its squared distance, or else one that lies right under the point
     /// at a squared distance that is `near_enough`. The search spreads out from `guess`.
     pub(super) fn nearest<'a>(
@@ -61,8 +70,7 @@ impl Surface {
         guess: Found<'a>,
         near_enough: f32,
     ) -> (Found<'a>, f32) {
-        let squared = f32::INFINITY;
-        let mut search = Search { surface: self, point, near_enough, best: guess, squared };
+        let mut search = Search { near_enough, ..Search::new(self, point, guess) };
         let mut is_done = search.leaf(guess.leaf);
         let mut node = guess.leaf;
         while node > 1 && !is_done {
@@ -73,16 +81,22 @@ impl Surface {
     }
 }
 
-/// Its steps say whether they found a triangle that is near enough.
+/// Its steps say whether it is over: a triangle is near enough, or no steps are left.
 struct Search<'a> {
     surface: &'a Surface,
     point: Vec3A,
     near_enough: f32,
     best: Found<'a>,
     squared: f32,
+    /// The nodes that it may yet open.
+    steps: usize,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(surface: &'a Surface, point: Vec3A, best: Found<'a>) -> Self {
+        Self { surface, point, near_enough: 0.0, best, squared: f32::INFINITY, steps: usize::MAX }
+    }
+
     fn to_box(&self, node: usize) -> f32 {
         let [least, greatest] = self.surface.boxes[node];
         self.point.distance_squared(self.point.max(least).min(greatest))
@@ -95,6 +109,10 @@ impl Search<'_> {
     }
 
     fn children(&mut self, node: usize) -> bool {
+        self.steps -= 1;
+        if self.steps == 0 {
+            return true;
+        }
         let to_boxes = [self.to_box(2 * node), self.to_box(2 * node + 1)];
         let near = usize::from(to_boxes[1] < to_boxes[0]);
         self.tree(2 * node + near, to_boxes[near])

@@ -49,12 +49,14 @@ impl Silhouettes {
 fn fill(rows: &mut [u32; SAMPLES], [a, b, c]: [Vec2; 3]) {
     let samples_below = |at: f32| ((at + 1.0) as usize).min(SAMPLES);
     let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    for row in samples_below(low.y)..samples_below(high.y) {
-        let y = row as f32;
+    for (y, row) in
+        rows.iter_mut().enumerate().take(samples_below(high.y)).skip(samples_below(low.y))
+    {
+        let y = y as f32;
         let edges = [[a, b], [b, c], [c, a]].into_iter().filter(|[p, q]| (p.y < y) != (q.y < y));
         let mask = |x: f32| ((1u64 << samples_below(x)) - 1) as u32;
         let crossings = edges.map(|[p, q]| mask(p.x + (y - p.y) / (q.y - p.y) * (q.x - p.x)));
-        rows[row] |= crossings.fold(0, |between, left| between ^ left);
+        *row |= crossings.fold(0, |between, left| between ^ left);
     }
 }
 

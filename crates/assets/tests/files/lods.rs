@@ -277,3 +277,25 @@ fn a_leafs_own_normals_stay() {
         assert!(part.mesh.normals.iter().all(|&normal| normal == Vec3::Y));
     }
 }
+
+#[test]
+fn a_hollow_balls_lining_stays_inside_at_any_scale() {
+    for scale in [1.0, 1e12] {
+        let [shell, mut lining] = [scale, 0.9 * scale].map(|scale| {
+            let mut ball = shuffled_soup(&Mesh::sphere(24), 1);
+            ball.uvs = (0..).zip(&ball.uvs).map(|(i, uv)| uv + (i / 3) as f32).collect();
+            ball.transformed(Mat4::from_scale(Vec3::splat(scale)))
+        });
+        lining.indices.reverse();
+        lining.normals.iter_mut().for_each(|normal| *normal = -*normal);
+        for lod in checked_chain(model_of([shell, lining])).lods {
+            let mut outside = [0.0; 2];
+            for Part { mesh, material } in &lod.parts {
+                for [a, b, c] in triangles(mesh).map(|it| it.map(|corner| corner / scale)) {
+                    outside[*material] += a.dot(b.cross(c)).max(0.0);
+                }
+            }
+            assert!(outside[1] <= 0.2 * outside[0], "{outside:?} at a scale of {scale}");
+        }
+    }
+}
