@@ -138,11 +138,15 @@ impl<'a> Chain<'a> {
                 (simplify(), prepare())
             };
             let ((parts, estimate), reference) = simplified.zip(reference)?;
-            let handicap = if target > CONTEST_TRIANGLES { 1.0 } else { finer.handicap(&parts) };
-            let to_beat = best_score / WORTHWHILE / handicap;
+            let to_beat = best_score / WORTHWHILE;
             let shading = (source.error + estimate).min(shading_limit(&parts));
             let is_repeat = best.as_ref().is_some_and(|best| meshes(&best.parts) == meshes(&parts));
             if !(1..=most).contains(&triangle_count(&parts)) || shading >= to_beat || is_repeat {
+                continue;
+            }
+            let handicap = if target > CONTEST_TRIANGLES { 1.0 } else { finer.handicap(&parts) };
+            let to_beat = to_beat / handicap;
+            if shading >= to_beat {
                 continue;
             }
             // A change of shape that is less than that of shading need not be measured.
