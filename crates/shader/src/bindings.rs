@@ -23,8 +23,8 @@ pub struct Bindings {
     /// One per declaration: the descriptor of a resource that is not in a slot, and so cannot change.
     fixed: Vec<Option<Descriptor>>,
     values: Values,
-    /// The buffers whose addresses are in uniforms, each with the block and offset of its uniform.
-    addressed: SmallVec<[((Block, u32), BufferRange); 8]>,
+    /// The buffers whose addresses are in uniforms, each with where its uniform is in the interface.
+    addressed: SmallVec<[(usize, BufferRange); 8]>,
 }
 
 /// The bytes of the uniforms.
@@ -159,10 +159,10 @@ impl Bindings {
         };
         device.require_same(range.device())?;
         self.values.set(name, places, range.address())?;
-        let place = (places[0].0, places[0].1.offsets[0]);
-        match self.addressed.iter_mut().find(|(known, _)| *known == place) {
+        let uniform = places.as_ptr().addr();
+        match self.addressed.iter_mut().find(|(known, _)| *known == uniform) {
             Some((_, held)) => *held = range,
-            None => self.addressed.push((place, range)),
+            None => self.addressed.push((uniform, range)),
         }
         Ok(self)
     }
