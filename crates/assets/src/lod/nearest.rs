@@ -81,7 +81,7 @@ impl Surface {
     }
 }
 
-/// Its steps say whether it is over: a triangle is near enough, or no steps are left.
+/// Its methods say whether it is over: a triangle is near enough, or no steps are left.
 struct Search<'a> {
     surface: &'a Surface,
     point: Vec3A,

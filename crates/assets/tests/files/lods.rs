@@ -76,6 +76,13 @@ fn rough(mut mesh: Mesh, height: f32, seed: u64) -> Mesh {
     mesh
 }
 
+/// A ball with a UV chart for each triangle.
+fn all_seams() -> Mesh {
+    let mut ball = shuffled_soup(&Mesh::sphere(24), 1);
+    ball.uvs = (0..).zip(&ball.uvs).map(|(i, uv)| uv + (i / 3) as f32).collect();
+    ball
+}
+
 fn scattered(mesh: &Mesh, count: usize) -> Vec<Mesh> {
     let mut random = fastrand::Rng::with_seed(2);
     let place = |_| mesh.transformed(Mat4::from_translation(random_vector(&mut random) * 4.0));
@@ -88,8 +95,6 @@ fn chains_go_all_the_way_down() {
         Mat4::from_translation(Vec3::splat(10.0)) * Mat4::from_scale(Vec3::splat(0.1));
     let mut faceted = shuffled_soup(&Mesh::sphere(24), 1);
     faceted.normals = area_vectors(&faceted).iter().flat_map(|v| [v.normalize(); 3]).collect();
-    let mut all_seams = shuffled_soup(&Mesh::sphere(24), 1);
-    all_seams.uvs = (0..).zip(&all_seams.uvs).map(|(i, uv)| uv + (i / 3) as f32).collect();
     for meshes in [
         vec![Mesh::sphere(8)],
         vec![rough(Mesh::sphere(40), 0.05, 1)],
@@ -98,7 +103,7 @@ fn chains_go_all_the_way_down() {
         vec![Mesh::sphere(20).transformed(Mat4::from_scale(Vec3::splat(1e12)))],
         vec![Mesh::new(&Vec3::AXES, &[0, 1, 2].repeat(1000))],
         vec![faceted],
-        vec![all_seams],
+        vec![all_seams()],
         scattered(&Mesh::cube(), 40),
         scattered(&Mesh::quad(), 200),
     ] {
@@ -281,11 +286,8 @@ fn a_leafs_own_normals_stay() {
 #[test]
 fn a_hollow_balls_lining_stays_inside_at_any_scale() {
     for scale in [1.0, 1e12] {
-        let [shell, mut lining] = [scale, 0.9 * scale].map(|scale| {
-            let mut ball = shuffled_soup(&Mesh::sphere(24), 1);
-            ball.uvs = (0..).zip(&ball.uvs).map(|(i, uv)| uv + (i / 3) as f32).collect();
-            ball.transformed(Mat4::from_scale(Vec3::splat(scale)))
-        });
+        let [shell, mut lining] = [scale, 0.9 * scale]
+            .map(|scale| all_seams().transformed(Mat4::from_scale(Vec3::splat(scale))));
         lining.indices.reverse();
         lining.normals.iter_mut().for_each(|normal| *normal = -*normal);
         for lod in checked_chain(model_of([shell, lining])).lods {

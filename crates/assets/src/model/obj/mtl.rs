@@ -7,7 +7,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Builder;
-use super::statements::Piece;
+use super::statements::{Piece, Statement};
 use super::texture_map::TextureMap;
 use super::tidied::Tidied;
 use crate::error::{Error, Result, in_file};
@@ -25,10 +25,11 @@ impl Libraries {
     /// Reads the libraries that the `mtllib` statements in `pieces` name.
     pub(super) fn read(obj: &Path, pieces: &[Piece], builder: &mut Builder) -> Result<Self> {
         let (mut libraries, mut seen) = (Self::default(), HashSet::new());
-        let names_any = |piece: &&Piece| piece.statements().any(|it| it.keyword == "mtllib");
-        let naming: Vec<_> = pieces.par_iter().filter(names_any).collect();
-        let lists =
-            naming.into_iter().flat_map(Piece::statements).filter(|it| it.keyword == "mtllib");
+        let is_list = |statement: &Statement| statement.keyword == "mtllib";
+        // Pieces are gathered, not statements, whose number no limit has bounded yet.
+        let naming: Vec<_> =
+            pieces.par_iter().filter(|it| it.statements().any(|it| is_list(&it))).collect();
+        let lists = naming.into_iter().flat_map(Piece::statements).filter(is_list);
         let mut budget = Budget::new(limits::LIBRARIES, "material libraries");
         let mut names = HashSet::new();
         for name in lists.flat_map(|it| library_names(it.rest)).filter(|&name| names.insert(name)) {
